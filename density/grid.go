@@ -1,0 +1,200 @@
+package density
+
+import (
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"toporegimes/internal/cloud"
+	"toporegimes/internal/order"
+	"toporegimes/internal/vec"
+	"toporegimes/internal/work"
+)
+
+// A Gaussian is the convolution of two narrower ones, and the trapezoid rule
+// does that integral almost exactly. In kernel deviations, along one axis,
+//
+//	exp(-(x-y)²/2) = c Σ exp(-(x-g)²) exp(-(g-y)²)
+//
+// over nodes g that are a spacing apart. So each point is spread over the 16
+// nearest nodes an axis, and then collects from them. Every term is positive, so
+// the error is relative even at outliers: 2exp(-π²/2spacing²) = 2e-5 an axis, and
+// less than that from the nodes left out.
+//
+// Only the last two axes are ever held as a grid. The others are visited one
+// node at a time, with the points in reach of it, so memory stays small.
+const (
+	spacing  = 0.65
+	maxPlane = 1 << 23 // nodes
+)
+
+// A lattice holds the points in the order in which they are visited.
+type lattice struct {
+	pool          *work.Pool
+	outer         int          // the number of axes before the plane
+	first         [][4]int32   // by point and axis: its first node
+	offset        [][2]float64 // by point and outer axis: its distance past that node
+	rows, columns []vec.Vector // by point: its weights along the plane's axes
+	stride        int
+}
+
+// A term is a point with the product of its weights on the outer axes so far.
+type term struct {
+	point  int32
+	weight float64
+}
+
+// griddedSums approximates pairwiseSums for up to four columns. It returns nil if
+// the kernel is so narrow that the plane would be too large.
+func griddedSums(pool *work.Pool, account *work.Account, c cloud.Cloud) []float64 {
+	account.Charge(c.N * 450)
+	dim := max(c.Dim, 2) // a line gets a second axis, on which all points are at 0
+	first, offset := make([][4]int32, c.N), make([][4]float64, c.N)
+	var extent [4]int
+	pool.For(dim, func(_, axis int) { extent[axis] = placeOnAxis(c, axis, first, offset) })
+	l := lattice{pool: pool, outer: dim - 2, stride: extent[dim-1]}
+	plane := extent[dim-2] * l.stride
+	if plane > maxPlane {
+		return nil
+	}
+	keys := make([]float64, c.N)
+	for i := range keys {
+		for axis := range dim {
+			keys[i] = keys[i]*float64(extent[axis]) + float64(first[i][axis])
+		}
+	}
+	rows := order.Ascending(keys, nil)
+	l.first, l.offset = order.Gather(first, rows), make([][2]float64, c.N)
+	l.rows, l.columns = make([]vec.Vector, c.N), make([]vec.Vector, c.N)
+	all := make([]term, c.N)
+	pool.Chunks(c.N, 4096, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			at := offset[rows[i]]
+			all[i], l.offset[i] = term{int32(i), 1}, [2]float64(at[:])
+			weights(&l.rows[i], at[dim-2])
+			weights(&l.columns[i], at[dim-1])
+		}
+	})
+
+	// Each sum is rounded to a fixed point before it is added to a total, so that
+	// the order in which the tasks finish makes no difference.
+	const unit = 1 << 30
+	totals := make([]atomic.Int64, c.N)
+	grids := make([][]float64, pool.Workers())
+	nodes := 1
+	if l.outer > 0 {
+		nodes = extent[0]
+	}
+	pool.For(nodes, func(worker, node int) {
+		if grids[worker] == nil {
+			account.Charge(8*plane + 40*c.N)
+			grids[worker] = make([]float64, plane)
+		}
+		terms := all
+		if l.outer > 0 {
+			terms = l.reach(nil, all, 0, node)
+		}
+		if len(terms) == 0 {
+			return
+		}
+		from := int(terms[0].point)
+		sums := make([]float64, int(terms[len(terms)-1].point)+1-from)
+		l.visit(grids[worker], terms, func(point int32, sum float64) { sums[int(point)-from] += sum })
+		for i, sum := range sums {
+			totals[from+i].Add(int64(sum*unit + 0.5))
+		}
+	})
+	sums, scale := make([]float64, c.N), math.Pow(spacing*math.Sqrt(2/math.Pi), float64(dim))/unit
+	for i, row := range rows {
+		sums[row] = scale * float64(totals[i].Load())
+	}
+	return sums
+}
+
+// placeOnAxis finds each point's first node and returns the number of nodes.
+// Stretches that no point reaches are cut out, so outliers cost little.
+func placeOnAxis(c cloud.Cloud, axis int, first [][4]int32, offset [][4]float64) int {
+	xs := make([]float64, c.N)
+	for i := 0; i < c.N && axis < c.Dim; i++ {
+		xs[i] = c.Row(i)[axis] * (math.Sqrt(2*math.Ln2) / spacing)
+	}
+	node, last := -vec.Lanes, math.Inf(-1)
+	for _, i := range order.Ascending(xs, nil) {
+		cell := math.Floor(xs[i])
+		node, last = node+int(min(cell-last, vec.Lanes)), cell
+		first[i][axis], offset[i][axis] = int32(node), spacing*(xs[i]-cell+vec.Lanes/2-1)
+	}
+	return node + vec.Lanes
+}
+
+// weights sets w[i] to exp(-(offset-i*spacing)²), by a recurrence on the ratios.
+func weights(w *vec.Vector, offset float64) {
+	value, ratio := math.Exp(-offset*offset), math.Exp(spacing*(2*offset-spacing))
+	for i := range w {
+		w[i], value, ratio = value, value*ratio, ratio*ratioStep
+	}
+}
+
+var ratioStep = math.Exp(-2 * spacing * spacing)
+
+// reach appends the terms that reach a node of an outer axis, by which they must
+// be sorted.
+func (l *lattice) reach(dst, terms []term, axis, node int) []term {
+	search := func(node int) int {
+		i, _ := slices.BinarySearchFunc(terms, node, func(t term, node int) int { return int(l.first[t.point][axis]) - node })
+		return i
+	}
+	terms = terms[search(node-vec.Lanes+1):search(node+1)]
+	dst = slices.Grow(dst, len(terms))
+	for _, t := range terms {
+		d := l.offset[t.point][axis] - spacing*float64(node-int(l.first[t.point][axis]))
+		if t.weight *= math.Exp(-d * d); t.weight > 1e-12 { // no more than the window's own edge
+			dst = append(dst, t)
+		}
+	}
+	return dst
+}
+
+// visit sums over the nodes that remain once the first outer axis is fixed.
+func (l *lattice) visit(grid []float64, terms []term, add func(int32, float64)) {
+	if l.outer < 2 {
+		l.convolve(grid, terms, add)
+		return
+	}
+	keys := make([]float64, len(terms))
+	for i, t := range terms {
+		keys[i] = float64(l.first[t.point][1])
+	}
+	terms = order.Gather(terms, order.Ascending(keys, nil))
+	var near []term
+	for node := l.first[terms[0].point][1]; node < l.first[terms[len(terms)-1].point][1]+vec.Lanes; node++ {
+		near = l.reach(near[:0], terms, 1, int(node))
+		l.convolve(grid, near, add)
+	}
+}
+
+// convolve spreads terms over the plane, collects them, and leaves it zero again.
+func (l *lattice) convolve(grid []float64, terms []term, add func(int32, float64)) {
+	corner := func(i int, t term) int {
+		if i%(1<<16) == 0 {
+			l.pool.Check()
+		}
+		first := &l.first[t.point]
+		return int(first[l.outer])*l.stride + int(first[l.outer+1])
+	}
+	for i, t := range terms {
+		vec.Spread(grid[corner(i, t):], l.stride, &l.rows[t.point], &l.columns[t.point], t.weight)
+	}
+	for i, t := range terms {
+		add(t.point, t.weight*vec.Collect(grid[corner(i, t):], l.stride, &l.rows[t.point], &l.columns[t.point]))
+	}
+	if len(terms)*vec.Lanes*vec.Lanes > len(grid) {
+		clear(grid)
+		return
+	}
+	for i, t := range terms {
+		for row, at := 0, corner(i, t); row < vec.Lanes; row++ {
+			clear(grid[at+row*l.stride:][:vec.Lanes])
+		}
+	}
+}

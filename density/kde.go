@@ -1,0 +1,126 @@
+package density
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"toporegimes/internal/cloud"
+	"toporegimes/internal/order"
+	"toporegimes/internal/vec"
+	"toporegimes/internal/work"
+)
+
+// MaxKDEColumns is the most columns that KDE takes. Beyond it, a row's own
+// kernel so outweighs all the others that their sum is lost to rounding.
+const MaxKDEColumns = 32
+
+// KDE is a Gaussian kernel estimate whose covariance is the data's times the
+// square of a factor. The zero value is SciPy's gaussian_kde: Scott's rule.
+type KDE struct {
+	Factor    float64 // if positive, it replaces the rule
+	Silverman bool    // Silverman's rule in place of Scott's
+	// Exact forbids the gridded estimate, which large clouds of up to four columns
+	// otherwise get. That takes linear time, with a relative error under 1e-3.
+	Exact bool
+}
+
+// Estimate returns the probability density at each row.
+func (k KDE) Estimate(ctx context.Context, points *mat.Dense) (Estimate, error) {
+	return run(ctx, points, func(pool *work.Pool, account *work.Account, c cloud.Cloud) Estimate {
+		account.Charge(32 * len(c.Data))
+		white, logVolume, err := k.whiten(c)
+		pool.Fail(err)
+		var sums []float64
+		if !k.Exact && c.Dim <= 4 && c.N > 10_000*max(c.Dim, 3) {
+			sums = griddedSums(pool, account, white)
+		}
+		approximate := sums != nil
+		if !approximate {
+			sums = pairwiseSums(pool, white)
+		}
+		// Sums are taken in different orders, so make those of equal rows equal.
+		firsts, set := c.Distinct()
+		sums = order.Gather(order.Gather(sums, firsts), set)
+		values := floats.ScaleTo(make([]float64, c.N), math.Exp(-logVolume)/float64(c.N), sums)
+		return Estimate{values, sums, approximate} // the sums still rank where the volume overflows
+	})
+}
+
+func (k KDE) factor(c cloud.Cloud) float64 {
+	n, d := float64(c.N), float64(c.Dim)
+	if k.Factor > 0 {
+		return k.Factor
+	} else if k.Silverman {
+		n *= (d + 2) / 4
+	}
+	return math.Pow(n, -1/(d+4))
+}
+
+// whiten returns the points in coordinates where the kernel is 2^-|x-y|², and
+// the log of the kernel's integral in the original ones.
+func (k KDE) whiten(c cloud.Cloud) (white cloud.Cloud, logVolume float64, err error) {
+	if c.N <= c.Dim {
+		return white, 0, cloud.Invalid("there are too few rows for a kernel density: %d rows of %d columns. Rows are samples, so transpose the data if need be; for wide data use eofs= or density=\"dtm\"", c.N, c.Dim)
+	}
+	if c.Dim > MaxKDEColumns {
+		return white, 0, cloud.Invalid("a kernel density cannot rank %d columns (the most is %d); reduce them with eofs=, or use density=\"dtm\"", c.Dim, MaxKDEColumns)
+	}
+	if !(k.Factor == 0 || k.Factor >= 1e-6 && k.Factor <= 1e6) {
+		return white, 0, cloud.Invalid("the bandwidth is %g; it must be from 1e-6 to 1e6", k.Factor)
+	}
+	mean, spread, err := c.Moments()
+	if err != nil {
+		return white, 0, err
+	}
+	white = c.Standardise(mean, spread)
+	lower, dependent := white.Cholesky()
+	if dependent >= 0 {
+		return white, 0, cloud.Invalid("column %d is collinear with the columns before it, so a kernel density is undefined; drop it, or use eofs= or density=\"dtm\"", dependent)
+	}
+	var inverse mat.TriDense
+	if err = inverse.InverseTri(lower); err != nil {
+		return white, 0, cloud.Invalid("the columns are collinear, so a kernel density is undefined; use eofs= or density=\"dtm\"")
+	}
+	width := k.factor(c)
+	inverse.ScaleTri(1/(width*math.Sqrt(2*math.Ln2)), &inverse)
+	for i, s := range spread {
+		logVolume += math.Log(s) + math.Log(lower.At(i, i)*width*math.Sqrt(2*math.Pi))
+	}
+	return white.Project(make([]float64, c.Dim), mat.DenseCopyOf(&inverse)), logVolume, nil
+}
+
+// pairwiseSums adds up the kernel over all pairs, computing each pair once.
+//
+// The points are cut into tiles. In round r, tile i meets tile i+r, so no two
+// tasks write to one place, and every sum is taken in one fixed order.
+func pairwiseSums(pool *work.Pool, c cloud.Cloud) []float64 {
+	const tile = 24 * vec.Lanes
+	padded := (c.N + vec.Lanes - 1) / vec.Lanes * vec.Lanes
+	blocks := slices.Repeat([]float64{1e100}, padded*c.Dim) // padding is far from everything
+	for i := range c.N {
+		vec.Put(blocks[i/vec.Lanes*vec.Lanes*c.Dim:], i%vec.Lanes, c.Row(i))
+	}
+	asRow, asColumn := make([]float64, c.N), make([]float64, padded)
+	tiles := (c.N + tile - 1) / tile
+	for round := 0; 2*round <= tiles; round++ {
+		tasks := tiles
+		if 2*round == tiles {
+			tasks /= 2 // opposite tiles would otherwise meet twice
+		}
+		pool.For(tasks, func(_, i int) {
+			from := (i + round) % tiles * tile
+			columns := asColumn[from:min(padded, from+tile)]
+			for row := i * tile; row < min(c.N, (i+1)*tile); row++ {
+				if sum := vec.Gaussians(columns, c.Row(row), blocks[from*c.Dim:]); round > 0 {
+					asRow[row] += sum
+				}
+			}
+		})
+	}
+	floats.Add(asRow, asColumn[:c.N])
+	return asRow
+}

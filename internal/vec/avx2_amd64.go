@@ -1,0 +1,48 @@
+//go:build !purego
+
+package vec
+
+import (
+	"math"
+
+	"golang.org/x/sys/cpu"
+)
+
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// exp2Table holds the constants of gaussiansAVX2, four copies of each: the
+// cutoff, the number whose last bit is worth one, and the Taylor series of 2^x.
+var exp2Table = func() (table [12][4]float64) {
+	values := []float64{cutoff, 3 << 51}
+	for k, term := 1.0, 1.0; len(values) < len(table); k, term = k+1, term*math.Ln2/k {
+		values = append(values, term)
+	}
+	for i, x := range values {
+		table[i] = [4]float64{x, x, x, x}
+	}
+	return table
+}()
+
+//go:noescape
+func distancesAVX2(dst *Vector, p *float64, dim int, block *float64, limit float64) Mask
+
+//go:noescape
+func gapsAVX2(dst *Vector, lo, hi *float64, dim int, boxes *float64, limit float64) Mask
+
+//go:noescape
+func atMostAVX2(v *Vector, limit float64) Mask
+
+//go:noescape
+func lessAVX2(a, b *Vector) Mask
+
+//go:noescape
+func exposedAVX2(live Mask, origin *float64, dim int, planes *float64, length int, boxes *float64, near, margin *Vector) Mask
+
+//go:noescape
+func gaussiansAVX2(sums *float64, count int, p *float64, dim int, blocks *float64) float64
+
+//go:noescape
+func spreadAVX2(grid *float64, stride int, rows, columns *Vector, scale float64)
+
+//go:noescape
+func collectAVX2(grid *float64, stride int, rows, columns *Vector) float64

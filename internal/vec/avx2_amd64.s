@@ -1,0 +1,246 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// Sixteen lanes are four registers. EACH applies a step to each quarter, with
+// its byte offset, its accumulator (Y0-Y3) and two temporaries.
+#define EACH(step) step(0, Y0, Y4, Y8); step(32, Y1, Y5, Y9); step(64, Y2, Y6, Y10); step(96, Y3, Y7, Y11)
+
+#define ZERO(at, acc, t, u) VXORPD acc, acc, acc
+#define STORE_AT_MOST(at, acc, t, u) VMOVUPD acc, at(DI); VCMPPD $2, Y12, acc, acc
+
+// MASK packs the comparisons in Y0-Y3 into AX.
+#define MASK \
+	VMOVMSKPD Y0, AX; VMOVMSKPD Y1, R8; VMOVMSKPD Y2, R9; VMOVMSKPD Y3, R10; \
+	SHLL $4, R8; SHLL $8, R9; SHLL $12, R10; \
+	ORL R8, AX; ORL R10, R9; ORL R9, AX
+
+// TOTAL sums the lanes of Y0 into X0.
+#define TOTAL VEXTRACTF128 $1, Y0, X1; VADDPD X1, X0, X0; VHADDPD X0, X0, X0
+
+#define SQUARE(at, acc, t, u) VSUBPD at(SI), Y12, t; VMULPD t, t, t; VADDPD t, acc, acc
+
+// func distancesAVX2(dst *Vector, p *float64, dim int, block *float64, limit float64) Mask
+TEXT ·distancesAVX2(SB), NOSPLIT, $0-44
+	MOVQ dst+0(FP), DI
+	MOVQ p+8(FP), BX
+	MOVQ dim+16(FP), CX
+	MOVQ block+24(FP), SI
+	EACH(ZERO)
+
+axis:
+	VBROADCASTSD (BX), Y12
+	EACH(SQUARE)
+	ADDQ $8, BX
+	ADDQ $128, SI
+	DECQ CX
+	JNZ  axis
+	VBROADCASTSD limit+32(FP), Y12
+	EACH(STORE_AT_MOST)
+	MASK
+	MOVL AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+#define GAP(at, acc, t, u) \
+	VMOVUPD at(SI), t; VSUBPD Y13, t, t; VSUBPD at(SI)(R8*1), Y12, u; \
+	VMAXPD u, t, t; VMAXPD Y14, t, t; VMULPD t, t, t; VADDPD t, acc, acc
+
+// func gapsAVX2(dst *Vector, lo, hi *float64, dim int, boxes *float64, limit float64) Mask
+TEXT ·gapsAVX2(SB), NOSPLIT, $0-52
+	MOVQ   dst+0(FP), DI
+	MOVQ   lo+8(FP), BX
+	MOVQ   hi+16(FP), DX
+	MOVQ   dim+24(FP), CX
+	MOVQ   boxes+32(FP), SI
+	MOVQ   CX, R8
+	SHLQ   $7, R8
+	VXORPD Y14, Y14, Y14
+	EACH(ZERO)
+
+axis:
+	VBROADCASTSD (BX), Y12
+	VBROADCASTSD (DX), Y13
+	EACH(GAP)
+	ADDQ $8, BX
+	ADDQ $8, DX
+	ADDQ $128, SI
+	DECQ CX
+	JNZ  axis
+	VBROADCASTSD limit+40(FP), Y12
+	EACH(STORE_AT_MOST)
+	MASK
+	MOVL AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+#define AT_MOST(at, acc, t, u) VCMPPD $13, at(SI), Y12, acc
+
+// func atMostAVX2(v *Vector, limit float64) Mask
+TEXT ·atMostAVX2(SB), NOSPLIT, $0-20
+	MOVQ v+0(FP), SI
+	VBROADCASTSD limit+8(FP), Y12
+	EACH(AT_MOST)
+	MASK
+	MOVL AX, ret+16(FP)
+	VZEROUPPER
+	RET
+
+#define LESS(at, acc, t, u) VMOVUPD at(SI), acc; VCMPPD $1, at(DI), acc, acc
+
+// func lessAVX2(a, b *Vector) Mask
+TEXT ·lessAVX2(SB), NOSPLIT, $0-20
+	MOVQ a+0(FP), SI
+	MOVQ b+8(FP), DI
+	EACH(LESS)
+	MASK
+	MOVL AX, ret+16(FP)
+	VZEROUPPER
+	RET
+
+#define DOT(at, acc, t, u) VMOVUPD at(R9), t; VSUBPD Y13, t, t; VMULPD Y12, t, t; VADDPD t, acc, acc
+#define BEHIND(at, acc, t, u) \
+	VADDPD at(R13), Y12, t; VCMPPD $1, acc, t, acc; VCMPPD $1, at(R12), Y13, u; VANDPD u, acc, acc
+
+// func exposedAVX2(live Mask, origin *float64, dim int, planes *float64, length int, boxes *float64, near, margin *Vector) Mask
+TEXT ·exposedAVX2(SB), NOSPLIT, $0-68
+	MOVL live+0(FP), DI
+	MOVQ planes+24(FP), BX
+	MOVQ length+32(FP), R11
+	LEAQ (BX)(R11*8), R11
+	MOVQ near+48(FP), R12
+	MOVQ margin+56(FP), R13
+
+plane:
+	MOVQ origin+8(FP), DX
+	MOVQ dim+16(FP), CX
+	MOVQ boxes+40(FP), SI
+	MOVQ CX, R8
+	SHLQ $7, R8
+	EACH(ZERO)
+
+axis:
+	MOVQ (BX), R9 // the sign of u picks the lower or the upper corner
+	SARQ $63, R9
+	ANDQ R8, R9
+	ADDQ SI, R9
+	VBROADCASTSD (BX), Y12
+	VBROADCASTSD (DX), Y13
+	EACH(DOT)
+	ADDQ $8, BX
+	ADDQ $8, DX
+	ADDQ $128, SI
+	DECQ CX
+	JNZ  axis
+	VBROADCASTSD (BX), Y12
+	VBROADCASTSD 8(BX), Y13
+	EACH(BEHIND)
+	MASK
+	NOTL AX
+	ANDL AX, DI
+	JZ   done
+	ADDQ $16, BX
+	CMPQ BX, R11
+	JB   plane
+
+done:
+	MOVL DI, ret+64(FP)
+	VZEROUPPER
+	RET
+
+// 2^-x is 2^-n times 2^(n-x) for the nearest integer n. REDUCE leaves -n in the
+// low bits of u and n-x in acc; FINISH adds -n to the polynomial's exponent.
+#define FUSED_SQUARE(at, acc, t, u) VSUBPD at(SI), Y12, t; VFMADD231PD t, t, acc
+#define REDUCE(at, acc, t, u) \
+	VMINPD (R8), acc, acc; VSUBPD acc, Y13, u; VSUBPD u, Y13, t; VSUBPD acc, t, acc; VMOVUPD 352(R8), t
+#define HORNER(at, acc, t, u) VFMADD213PD Y12, acc, t
+#define TERM(offset) VMOVUPD offset(R8), Y12; EACH(HORNER)
+#define FINISH(at, acc, t, u) VPSLLQ $52, u, u; VPADDQ u, t, t; VADDPD at(DI), t, u; VMOVUPD u, at(DI)
+
+// func gaussiansAVX2(sums *float64, count int, p *float64, dim int, blocks *float64) float64
+TEXT ·gaussiansAVX2(SB), NOSPLIT, $0-48
+	MOVQ    sums+0(FP), DI
+	MOVQ    count+8(FP), DX
+	MOVQ    blocks+32(FP), SI
+	LEAQ    ·exp2Table(SB), R8
+	VMOVUPD 32(R8), Y13
+	VXORPD  Y14, Y14, Y14
+
+block:
+	MOVQ p+16(FP), BX
+	MOVQ dim+24(FP), CX
+	EACH(ZERO)
+
+axis:
+	VBROADCASTSD (BX), Y12
+	EACH(FUSED_SQUARE)
+	ADDQ $8, BX
+	ADDQ $128, SI
+	DECQ CX
+	JNZ  axis
+	EACH(REDUCE)
+	TERM(320); TERM(288); TERM(256); TERM(224); TERM(192); TERM(160); TERM(128); TERM(96); TERM(64)
+	EACH(FINISH)
+	VADDPD  Y5, Y4, Y4
+	VADDPD  Y7, Y6, Y6
+	VADDPD  Y6, Y4, Y4
+	VADDPD  Y4, Y14, Y14
+	ADDQ    $128, DI
+	DECQ    DX
+	JNZ     block
+	VMOVAPD Y14, Y0
+	TOTAL
+	VMOVSD  X0, ret+40(FP)
+	VZEROUPPER
+	RET
+
+#define SCALED(at, acc, t, u) VMULPD at(SI), Y12, acc
+#define SPREAD(at, acc, t, u) VMOVUPD at(DI), t; VFMADD231PD Y12, acc, t; VMOVUPD t, at(DI)
+
+// func spreadAVX2(grid *float64, stride int, rows, columns *Vector, scale float64)
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-40
+	MOVQ grid+0(FP), DI
+	MOVQ stride+8(FP), DX
+	MOVQ rows+16(FP), BX
+	MOVQ columns+24(FP), SI
+	VBROADCASTSD scale+32(FP), Y12
+	EACH(SCALED)
+	XORQ CX, CX
+
+row:
+	VBROADCASTSD (BX)(CX*8), Y12
+	EACH(SPREAD)
+	LEAQ (DI)(DX*8), DI
+	INCQ CX
+	CMPQ CX, $16
+	JB   row
+	VZEROUPPER
+	RET
+
+#define COLLECT(at, acc, t, u) VFMADD231PD at(DI), Y12, acc
+#define WEIGH(at, acc, t, u) VMULPD at(SI), acc, acc
+
+// func collectAVX2(grid *float64, stride int, rows, columns *Vector) float64
+TEXT ·collectAVX2(SB), NOSPLIT, $0-40
+	MOVQ grid+0(FP), DI
+	MOVQ stride+8(FP), DX
+	MOVQ rows+16(FP), BX
+	MOVQ columns+24(FP), SI
+	EACH(ZERO)
+	XORQ CX, CX
+
+row:
+	VBROADCASTSD (BX)(CX*8), Y12
+	EACH(COLLECT)
+	LEAQ (DI)(DX*8), DI
+	INCQ CX
+	CMPQ CX, $16
+	JB   row
+	EACH(WEIGH)
+	VADDPD Y1, Y0, Y0
+	VADDPD Y3, Y2, Y2
+	VADDPD Y2, Y0, Y0
+	TOTAL
+	VMOVSD X0, ret+32(FP)
+	VZEROUPPER
+	RET

@@ -1,0 +1,147 @@
+package work
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+)
+
+// A Pool runs the loops of one job on a bounded number of goroutines.
+type Pool struct {
+	workers     int
+	idle        atomic.Int32
+	stop        <-chan struct{}
+	failure     atomic.Pointer[error]
+	done, total atomic.Int64
+	budget      int64
+	charged     atomic.Int64
+}
+
+type poolKey struct{}
+
+// With returns a context whose computations share a new pool. Zero workers
+// means one for each core, and a zero budget means no limit on memory.
+func With(ctx context.Context, workers int, budget int64) (context.Context, *Pool) {
+	if cores := runtime.GOMAXPROCS(0); workers <= 0 || workers > 4*cores {
+		workers = cores
+	}
+	p := &Pool{workers: workers, stop: ctx.Done(), budget: budget}
+	p.idle.Store(int32(workers - 1))
+	return context.WithValue(ctx, poolKey{}, p), p
+}
+
+// Run calls compute with the context's pool, or a new one if it has none, and
+// returns its result, or the reason why it stopped.
+func Run[T any](ctx context.Context, compute func(*Pool) T) (result T, err error) {
+	p, ok := ctx.Value(poolKey{}).(*Pool)
+	if !ok {
+		_, p = With(ctx, 0, 0)
+	}
+	p.guard(func() {
+		p.Check()
+		result = compute(p)
+	})
+	if failure := p.failure.Load(); failure != nil {
+		var zero T
+		return zero, *failure
+	}
+	return result, nil
+}
+
+// unwind is the panic of a goroutine that leaves because the job has failed.
+type unwind struct{}
+
+func (p *Pool) guard(f func()) {
+	defer func() {
+		if r := recover(); r != nil && r != (unwind{}) {
+			err := fmt.Errorf("internal error: %v\n%s", r, debug.Stack())
+			p.failure.CompareAndSwap(nil, &err)
+		}
+	}()
+	f()
+}
+
+// Fail stops the whole job with err, unless err is nil.
+func (p *Pool) Fail(err error) {
+	if err != nil {
+		first := err
+		p.failure.CompareAndSwap(nil, &first)
+		panic(unwind{})
+	}
+}
+
+// Check does not return if the job was cancelled or has failed.
+func (p *Pool) Check() {
+	if p.failure.Load() != nil {
+		panic(unwind{})
+	}
+	select {
+	case <-p.stop:
+		p.Fail(context.Canceled)
+	default:
+	}
+}
+
+// Workers bounds the worker numbers that For hands out.
+func (p *Pool) Workers() int { return p.workers }
+
+// For calls body for each i below n, starting the calls in order. Calls with
+// the same worker number never overlap, so it can index scratch space. Loops
+// may nest: each takes on helpers whenever the pool has some idle.
+func (p *Pool) For(n int, body func(worker, i int)) {
+	var next atomic.Int64
+	var helpers sync.WaitGroup
+	step := func(worker int) bool {
+		i := int(next.Add(1)) - 1
+		if i < n {
+			p.Check()
+			body(worker, i)
+		}
+		return i < n
+	}
+	hired := 0
+	p.guard(func() {
+		for more := true; more; more = step(0) {
+			for hired < p.workers-1 && int(next.Load())+1 < n && p.hire() {
+				hired++
+				worker := hired
+				helpers.Go(func() {
+					defer p.idle.Add(1)
+					p.guard(func() {
+						for step(worker) {
+						}
+					})
+				})
+			}
+		}
+	})
+	if hired > 0 {
+		p.idle.Add(1) // the helpers' inner loops may use this core meanwhile
+		helpers.Wait()
+		p.idle.Add(-1)
+	}
+	p.Check()
+}
+
+func (p *Pool) hire() bool {
+	idle := p.idle.Load()
+	return idle > 0 && p.idle.CompareAndSwap(idle, idle-1)
+}
+
+// Chunks is For over consecutive ranges of the given size. The ranges do not
+// depend on the number of workers.
+func (p *Pool) Chunks(n, size int, body func(worker, from, to int)) {
+	p.For((n+size-1)/size, func(worker, i int) { body(worker, i*size, min(n, (i+1)*size)) })
+}
+
+// Expect announces units of work to come.
+func (p *Pool) Expect(units int) { p.total.Add(int64(units)) }
+
+// Advance records units of work done.
+func (p *Pool) Advance(units int) { p.done.Add(int64(units)) }
+
+// Progress returns the units done and announced so far.
+func (p *Pool) Progress() (done, total int64) { return p.done.Load(), p.total.Load() }

@@ -1,0 +1,36 @@
+// Package ph computes exact Vietoris-Rips persistence in degrees 0 and 1, over
+// Z/2, in any dimension and with no maximum edge. Scale is edge length.
+//
+// # Idea
+//
+// A Rips complex has n² edges, but almost none of them matters. Order the edges
+// totally, and call the points joined to both ends of an edge by earlier edges
+// its lune. An edge with a point in its lune is cancelled at once by a triangle.
+// The rest, the critical edges, are the relative neighbourhood graph, which has
+// O(n) edges in low dimensions. Each one merges two components or gives birth to
+// a loop.
+//
+// A loop is followed by a cocycle: a label, 0 or 1, on each edge, such that every
+// triangle so far sums to 0. It starts as 1 on the birth edge alone. When edge ab
+// arrives, each lune point c votes label(ac)+label(cb), and a unanimous vote is
+// the label. A split vote is an obstruction, named by a triangle, the pivot. If a
+// younger loop has the same pivot, adding its cocycle clears the obstruction.
+// Otherwise the loop dies there. This is the usual reduction of the coboundary
+// matrix, with no triangle ever stored.
+//
+// # Outline
+//
+//   - filtration.go orders the edges; neighbours.go lists them at each point.
+//   - lune.go finds the critical edges; components.go runs Kruskal over them.
+//   - reduce.go pairs births with pivots, in parallel and deterministically.
+//   - local.go extends a small cocycle edge by edge.
+//   - quotient.go and sweep.go extend a large one on clusters of points, and
+//     triangle.go finds where that labelling really fails.
+//   - loop.go and walk.go draw the shortest cycle of a bar.
+//
+// # Cost
+//
+// In low intrinsic dimension the time is near-linear: nearly every loop dies
+// within a few edges, and a large one needs some hundreds of clusters. In high
+// dimension it is quadratic, with a vector kernel as the inner loop.
+package ph

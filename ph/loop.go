@@ -1,0 +1,130 @@
+package ph
+
+import (
+	"slices"
+
+	"toporegimes/internal/order"
+)
+
+// MaxElders is the most elders for which the shortest cycle is always sought.
+// An elder of a loop is born earlier and dies later, so the k-th longest loop
+// has fewer than k. The search grows as two to this power.
+const MaxElders = 6
+
+// A bar is a loop of positive length, with the cocycle that followed it.
+type bar struct {
+	birth edge
+	*cocycle
+	walk []int32 // the shortest cycle through the birth edge, valid or not
+}
+
+// loops fills in the degree-1 part of s.
+func (f *filtration) loops(s *Slice, births []edge, cocycles []cocycle, opts Options) {
+	var bars []Bar
+	var keys []float64
+	var loops []int32
+	for i, birth := range births {
+		if b := (Bar{f.length(birth), f.length(cocycles[i].obstruction)}); b.Lifespan() > 0 {
+			bars, keys, loops = append(bars, b), append(keys, -b.Lifespan()), append(loops, int32(i))
+		}
+	}
+	longest := order.Ascending(keys, nil) // equal bars go oldest first, so elders lead
+	s.H1 = order.Gather(bars, longest)
+
+	top := make([]bar, min(opts.Top, len(bars)))
+	for i := range top {
+		top[i] = bar{birth: births[loops[longest[i]]], cocycle: &cocycles[loops[longest[i]]]}
+	}
+	f.pool.For(len(top), func(_, i int) {
+		a, b := top[i].birth.points()
+		top[i].walk = f.shortestWalk(a, b, top[i].birth, nil)
+	})
+	s.Loops = make([]Loop, len(top))
+	f.pool.For(len(top), func(_, i int) {
+		parts, shortest := f.represent(top[i], top[:i])
+		s.Loops[i] = Loop{Bar: s.H1[i], IsShortest: shortest}
+		for _, part := range parts {
+			rows := make([]int, len(part))
+			for k, v := range part {
+				rows[k] = int(f.Rows[v])
+			}
+			s.Loops[i].Parts = append(s.Loops[i].Parts, rows)
+		}
+	})
+	f.trace(s.Loops, top, opts.Trace)
+}
+
+// represent returns cycles whose sum is born and dies with b. A cycle of the
+// birth edge and earlier edges does so exactly when it crosses no elder's cocycle.
+func (f *filtration) represent(b bar, longer []bar) (parts [][]int32, shortest bool) {
+	var elders []bar
+	for _, e := range longer {
+		if e.birth.before(b.birth) && e.obstruction.value > b.obstruction.value {
+			elders = append(elders, e)
+		}
+	}
+	// An elder's own walk crosses it, and no younger cocycle. So going from the
+	// youngest elder to the oldest clears every crossing.
+	slices.SortFunc(elders, func(x, y bar) int { return y.birth.compare(x.birth) })
+	parts = [][]int32{b.walk}
+	for _, e := range elders {
+		if f.crosses(e.cocycle, parts...) {
+			parts = append(parts, e.walk)
+		}
+	}
+	if len(parts) > 1 && len(elders) <= MaxElders {
+		from, to := b.birth.points()
+		if walk := f.shortestWalk(from, to, b.birth, elders); walk != nil {
+			parts = [][]int32{walk}
+		}
+	}
+	return parts, len(parts) == 1
+}
+
+// crosses reports whether z sums to 1 over some closed walks.
+func (f *filtration) crosses(z *cocycle, walks ...[]int32) (odd bool) {
+	for _, walk := range walks {
+		f.pool.Check()
+		least, most := slices.Min(walk), slices.Max(walk)
+		for _, b := range z.blocks {
+			x, y := &f.Nodes[b.a], &f.Nodes[b.b]
+			if min(x.To, y.To) <= least || max(x.From, y.From) > most {
+				continue
+			}
+			u := walk[len(walk)-1]
+			for _, v := range walk {
+				odd = odd != (x.Holds(u) && y.Holds(v) || x.Holds(v) && y.Holds(u))
+				u = v
+			}
+		}
+	}
+	return odd
+}
+
+// trace records which of the caller's walks go round each loop. A step that
+// comes too late for some loop's cocycle is replaced by the shortest earlier path.
+func (f *filtration) trace(loops []Loop, bars []bar, walks [][]int) {
+	limit := never
+	for _, b := range bars {
+		if b.obstruction.before(limit) {
+			limit = b.obstruction
+		}
+	}
+	for _, rows := range walks {
+		var walk []int32
+		for k, row := range rows {
+			u, v := f.PointOf[row], f.PointOf[rows[(k+1)%len(rows)]]
+			if f.edge(u, v).before(limit) {
+				walk = append(walk, u)
+			} else if path := f.shortestWalk(u, v, limit, nil); path != nil {
+				walk = append(walk, path...)
+			} else {
+				walk = nil
+				break
+			}
+		}
+		for i, b := range bars {
+			loops[i].Encircled = append(loops[i].Encircled, walk != nil && f.crosses(b.cocycle, walk))
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package ph
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"toporegimes/internal/kdtree"
+	"toporegimes/internal/order"
+	"toporegimes/internal/vec"
+)
+
+// criticalEdges returns the edges with an empty lune, in order.
+func (f *filtration) criticalEdges() []edge {
+	scouts := make([]*scout, f.pool.Workers())
+	f.pool.Chunks(f.N, f.chunk(), func(worker, from, to int) {
+		if scouts[worker] == nil {
+			scouts[worker] = &scout{filtration: f}
+		}
+		s := scouts[worker]
+		had := len(s.found)
+		for a := from; a < to; a++ {
+			s.survey(int32(a))
+		}
+		f.account.Charge((len(s.found) - had) * 200) // the edge, and the loop it may start
+	})
+	var edges []edge
+	for _, s := range scouts {
+		if s != nil {
+			edges = append(edges, s.found...)
+		}
+	}
+	values := make([]float64, len(edges))
+	for i, e := range edges {
+		values[i] = e.value
+	}
+	return order.Gather(edges, order.Ascending(values, func(i, j int32) int { return edges[i].compare(edges[j]) }))
+}
+
+// A scout finds the critical edges from a point a to lower-numbered points.
+//
+// A point c near a is a shield: it lies in the lune of every longer edge from a
+// that crosses the plane halfway to c. A few shields enclose a, and so hide all
+// but a few nodes of the tree.
+type scout struct {
+	*filtration
+	a       int32
+	listed  []kdtree.Neighbour // the edges at a that are already dealt with
+	shields []kdtree.Neighbour
+	planes  []float64 // the shields, as vec.Exposed takes them
+	found   []edge
+}
+
+func (s *scout) survey(a int32) {
+	s.a, s.listed, s.shields, s.planes = a, s.neighbours.at(a), s.shields[:0], s.planes[:0]
+	for i, b := range s.listed {
+		e := newEdge(b.Distance, a, b.Point)
+		if s.blocked(e, b.Point, s.shields) {
+			continue
+		}
+		s.shield(b, -1)
+		if b.Point < a && !s.blocked(e, b.Point, s.listed[:i]) {
+			s.found = append(s.found, e)
+		}
+	}
+	if len(s.listed) < s.N-1 {
+		s.explore(s.Root)
+	}
+}
+
+// blocked reports whether a point of near, all joined to the other end of e by
+// earlier edges, is also joined to b.
+func (f *filtration) blocked(e edge, b int32, near []kdtree.Neighbour) bool {
+	for _, c := range near {
+		if d := f.Distance(b, c.Point); d <= e.value && newEdge(d, b, c.Point).before(e) {
+			return true
+		}
+	}
+	return false
+}
+
+// shield adds c, to act on boxes whose squared distance exceeds start.
+func (s *scout) shield(c kdtree.Neighbour, start float64) {
+	s.shields = append(s.shields, c)
+	if s.BoxDim == s.Dim {
+		origin := s.Row(int(s.a))
+		for k, x := range s.Row(int(c.Point)) {
+			s.planes = append(s.planes, 2*(x-origin[k]))
+		}
+		s.planes = append(s.planes, c.Distance, start)
+	}
+}
+
+// explore visits, nearest first, the nodes that no shield hides.
+func (s *scout) explore(id int32) {
+	node := &s.Nodes[id]
+	if node.Leaf() {
+		s.exploreLeaf(node)
+		return
+	}
+	var near, margin vec.Vector
+	fan := s.Fan(id)
+	live := s.Gaps(&near, s.a, fan, math.Inf(1))
+	if node.To > s.a {
+		live &= fan.Before(s.a)
+	}
+	// Rounding errors grow with the distance to a box's farthest corner, whose
+	// square is at most twice the sum below.
+	for i := range margin {
+		margin[i] = 1e-13 * (near[i] + fan.Sizes[i])
+	}
+	origin := s.Row(int(s.a))[:s.BoxDim]
+	for applied := 0; live != 0; {
+		if applied < len(s.planes) {
+			live = vec.Exposed(live, origin, s.planes[applied:], fan.Boxes, &near, &margin)
+			applied = len(s.planes)
+			continue
+		}
+		lane := kdtree.Closest(&near, live)
+		live &^= 1 << lane
+		s.explore(fan.Nodes[lane])
+	}
+}
+
+func (s *scout) exploreLeaf(leaf *kdtree.Node) {
+	var own, other vec.Vector
+	last := s.listed[len(s.listed)-1]
+	live := leaf.Lanes() &^ s.Distances(&own, s.a, leaf, math.Nextafter(last.Distance, -1))
+	if s.a < leaf.To {
+		live &= 1<<uint(s.a-leaf.From) - 1
+	}
+	for i := 0; i < len(s.shields) && live != 0; i++ {
+		c := s.shields[i]
+		s.Distances(&other, c.Point, leaf, 0)
+		hidden := vec.Less(&other, &own)
+		if c.Distance >= last.Distance {
+			hidden &^= vec.AtMost(&own, c.Distance)
+		}
+		live &^= hidden
+	}
+	for live != 0 {
+		lane := kdtree.Closest(&own, live)
+		live &^= 1 << lane
+		b := kdtree.Neighbour{Distance: own[lane], Point: leaf.From + int32(lane)}
+		e := newEdge(b.Distance, s.a, b.Point)
+		if !newEdge(last.Distance, s.a, last.Point).before(e) ||
+			slices.ContainsFunc(s.shields, func(c kdtree.Neighbour) bool { return s.inLune(e, c.Point) }) {
+			continue
+		}
+		s.shield(b, b.Distance)
+		if s.emptyLune(e, b.Point) {
+			s.found = append(s.found, e)
+		}
+	}
+}
+
+// emptyLune decides an edge from a to b that is too long for a's list.
+func (s *scout) emptyLune(e edge, b int32) bool {
+	list := s.neighbours.at(b)
+	if i := slices.IndexFunc(list, func(c kdtree.Neighbour) bool { return c.Point == s.a }); i >= 0 {
+		return !s.blocked(e, s.a, list[:i])
+	}
+	return !s.blocked(e, s.a, list) && !s.blocked(e, b, s.listed) && !s.meetsLune(e, s.Root)
+}
+
+// meetsLune reports whether a leaf or fan has a point in the lune of e.
+func (f *filtration) meetsLune(e edge, id int32) bool {
+	var d vec.Vector
+	a, b := e.points()
+	if node := &f.Nodes[id]; node.Leaf() {
+		m := f.Distances(&d, a, node, e.value)
+		if m != 0 {
+			m &= f.Distances(&d, b, node, e.value)
+		}
+		for ; m != 0; m &= m - 1 {
+			if f.inLune(e, node.From+int32(bits.TrailingZeros32(m))) {
+				return true
+			}
+		}
+		return false
+	}
+	fan := f.Fan(id)
+	for m := f.Gaps(&d, a, fan, e.value) & f.Gaps(&d, b, fan, e.value); m != 0; m &= m - 1 {
+		if f.meetsLune(e, fan.Nodes[bits.TrailingZeros32(m)]) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,170 @@
+package ph
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"toporegimes/internal/cloud"
+	"toporegimes/internal/order"
+	"toporegimes/internal/work"
+)
+
+// MaxTop is the most components and loops that can be listed in full.
+const MaxTop = 1000
+
+// Options say what to compute beyond the barcodes.
+type Options struct {
+	// Top is how many components get their members, and how many loops a cycle.
+	Top int
+	// Trace lists closed walks, as rows, for Loop.Encircled. Only Persistence
+	// takes it.
+	Trace [][]int
+	// Budget is how many steps a loop may take edge by edge before it moves to
+	// clusters. Zero is the tuned value. No bar depends on it.
+	Budget int
+}
+
+// A Bar is the range of edge lengths over which a feature lives.
+type Bar struct{ Birth, Death float64 }
+
+// Lifespan is the bar's length.
+func (b Bar) Lifespan() float64 { return b.Death - b.Birth }
+
+// A Component is a bar of degree 0.
+type Component struct {
+	Bar
+	// Members are its rows just before it merges into a larger one, ascending.
+	// Those of the component that never dies are its side of the last merge.
+	Members []int
+}
+
+// A Loop is a bar of degree 1.
+type Loop struct {
+	Bar
+	// Parts are closed walks of rows, whose sum is born and dies with the bar.
+	// The first runs through the birth edge, and is nearly always the only one.
+	Parts [][]int
+	// IsShortest says that there is one part, and no shorter walk through the
+	// birth edge would do.
+	IsShortest bool
+	// Encircled says, for each walk in Options.Trace, whether it goes round this
+	// loop an odd number of times.
+	Encircled []bool
+}
+
+// A Slice is the persistence of one cloud. Every list has the longest-lived
+// first, and bars of zero length are left out.
+type Slice struct {
+	H0, H1     []Bar
+	Sizes      []int // the number of members for each bar of H0
+	Components []Component
+	Loops      []Loop
+}
+
+// Persistence returns the persistence of the rows of points, as they are given.
+func Persistence(ctx context.Context, points *mat.Dense, opts Options) (*Slice, error) {
+	return work.Run(ctx, func(pool *work.Pool) *Slice {
+		c, err := cloud.From(points)
+		pool.Fail(err)
+		pool.Fail(opts.check(c.N))
+		pool.Expect(c.N)
+		return persistence(pool, c, opts)
+	})
+}
+
+// Bifiltration returns, for each size, the persistence of that many rows from
+// the start of ranking. Rows in the result are those of points.
+func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, opts Options) ([]*Slice, error) {
+	return work.Run(ctx, func(pool *work.Pool) []*Slice {
+		c, err := cloud.From(points)
+		pool.Fail(err)
+		pool.Fail(opts.check(0))
+		rows, keys := make([]int32, len(ranking)), make([]float64, len(sizes))
+		for i, row := range ranking {
+			pool.Fail(checkRange("a ranked row", row, 0, c.N-1))
+			rows[i] = int32(row)
+		}
+		for i, size := range sizes {
+			pool.Fail(checkRange("the size of a slice", size, 1, len(ranking)))
+			pool.Expect(size)
+			keys[i] = -float64(size)
+		}
+		account := pool.Account()
+		defer account.Close()
+		account.Charge(8 * len(rows) * c.Dim)
+		ranked, result := c.Take(rows), make([]*Slice, len(sizes))
+		compute := func(i int32) {
+			result[i] = persistence(pool, ranked.Head(sizes[i]), opts)
+			result[i].renumber(ranking)
+			account.Charge(24*len(result[i].H0) + 16*len(result[i].H1))
+		}
+		// Small slices run side by side, largest first. Large ones take turns, as
+		// each can fill the cores, and together they would fill the memory.
+		largest := order.Ascending(keys, nil)
+		for ; len(largest) > 0 && sizes[largest[0]]*c.Dim > 1<<18; largest = largest[1:] {
+			compute(largest[0])
+		}
+		pool.For(len(largest), func(_, i int) { compute(largest[i]) })
+		return result
+	})
+}
+
+func persistence(pool *work.Pool, c cloud.Cloud, opts Options) *Slice {
+	account := pool.Account()
+	defer account.Close()
+	f := newFiltration(pool, account, c)
+	f.listNeighbours()
+	forest, births := f.kruskal(f.criticalEdges())
+	pool.Advance(c.N / 2)
+	if opts.Budget == 0 {
+		opts.Budget = defaultBudget
+	}
+	s, cocycles := new(Slice), f.reduce(births, opts.Budget)
+	f.neighbours = nil
+	pool.For(2, func(_, degree int) {
+		if degree == 0 {
+			f.components(s, forest, opts.Top)
+		} else {
+			f.loops(s, births, cocycles, opts)
+		}
+	})
+	pool.Advance(c.N - c.N/2)
+	return s
+}
+
+var defaultBudget = 8000
+
+func (s *Slice) renumber(rows []int) {
+	apply := func(list []int) {
+		for i, row := range list {
+			list[i] = rows[row]
+		}
+	}
+	for _, c := range s.Components {
+		apply(c.Members)
+		slices.Sort(c.Members)
+	}
+	for _, loop := range s.Loops {
+		for _, part := range loop.Parts {
+			apply(part)
+		}
+	}
+}
+
+func (o Options) check(rows int) error {
+	for _, row := range slices.Concat(o.Trace...) {
+		if err := checkRange("a traced row", row, 0, rows-1); err != nil {
+			return err
+		}
+	}
+	return checkRange("top", o.Top, 0, MaxTop)
+}
+
+func checkRange(what string, value, least, most int) error {
+	if value < least || value > most {
+		return cloud.Invalid("%s is %d; it must be from %d to %d", what, value, least, most)
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package ph
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"toporegimes/internal/cloud"
+	"toporegimes/internal/work"
+)
+
+// budgets force the quotient, a mixture, and the edge-by-edge path.
+var budgets = []int{1, 25, math.MaxInt32}
+
+func compute(t testing.TB, c cloud.Cloud, opts Options) *Slice {
+	t.Helper()
+	s, err := Persistence(context.Background(), c.Dense(), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func sameBars(s *Slice, h0, h1 []Bar) bool {
+	return slices.Equal(sorted(s.H0), sorted(h0)) && slices.Equal(sorted(s.H1), sorted(h1))
+}
+
+// checkAgainstNaive compares the bars, and checks that each loop represents its own.
+func checkAgainstNaive(t *testing.T, c cloud.Cloud) {
+	t.Helper()
+	want := reduceNaively(c)
+	for _, budget := range budgets {
+		got := compute(t, c, Options{Top: 12, Budget: budget})
+		if !sameBars(got, want.h0, want.h1) {
+			t.Fatalf("budget %d, cloud %v:\ngot  %v\nwant %v", budget, c, sorted(got.H1), sorted(want.h1))
+		}
+		for _, loop := range got.Loops {
+			longest := 0.0
+			for _, part := range loop.Parts {
+				for i, a := range part {
+					longest = max(longest, want.length(a, part[(i+1)%len(part)]))
+				}
+			}
+			if death := want.death(loop.Parts...); longest != loop.Birth || death != loop.Death {
+				t.Fatalf("budget %d, cloud %v: %v lives from %v to %v", budget, c, loop, longest, death)
+			}
+		}
+	}
+}
+
+func TestAgainstNaiveReduction(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for i := range 700 {
+		dim := []int{1, 2, 2, 3, 3, 4, 6, 10, 20, 40}[rng.IntN(10)]
+		checkAgainstNaive(t, shaped(rng, i%shapes, 1+rng.IntN(45), dim))
+	}
+}
+
+func TestPathsAgreeOnLargerClouds(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for i := range 4 * shapes {
+		c := shaped(rng, i%shapes, 200+rng.IntN(300), []int{2, 3, 5, 36}[i%4])
+		want := compute(t, c, Options{Budget: math.MaxInt32})
+		for _, budget := range []int{0, 1, 60} {
+			if !sameBars(compute(t, c, Options{Budget: budget}), want.H0, want.H1) {
+				t.Errorf("shape %d, budget %d: the barcodes differ", i%shapes, budget)
+			}
+		}
+	}
+}
+
+// shorterWalk tries every simple cycle through the birth edge.
+func shorterWalk(r *naive, loop Loop, walk []int, goal int, allowance float64) bool {
+	at := walk[len(walk)-1]
+	if at == goal {
+		return r.death(walk) == loop.Death
+	}
+	for v := range r.N {
+		step := r.length(at, v)
+		if step < loop.Birth && step+r.length(v, goal) < allowance && !slices.Contains(walk, v) &&
+			shorterWalk(r, loop, append(walk, v), goal, allowance-step) {
+			return true
+		}
+	}
+	return false
+}
+
+func TestCyclesAreShortest(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	checked := 0
+	for range 400 {
+		c := shaped(rng, 0, 15+rng.IntN(15), 2+rng.IntN(4))
+		r := reduceNaively(c)
+		for _, loop := range compute(t, c, Options{Top: MaxElders + 1}).Loops {
+			walk, length := loop.Parts[0], 0.0
+			for i, a := range walk[1:] {
+				length += r.length(a, walk[i])
+			}
+			if loop.IsShortest {
+				checked++
+				if shorterWalk(r, loop, walk[:1:1], walk[len(walk)-1], length-1e-9) {
+					t.Fatalf("cloud %v: a walk is shorter than %v", c, loop)
+				}
+			}
+		}
+	}
+	if checked < 1000 {
+		t.Errorf("only %d cycles were checked", checked)
+	}
+}
+
+func TestABarThatNeedsTwoRings(t *testing.T) {
+	c := cloud.New(12, 3)
+	for i := range 12 {
+		radius, angle := 1+0.1*float64(i/6), float64(i)*math.Pi/3
+		copy(c.Row(i), []float64{radius * math.Cos(angle), radius * math.Sin(angle), 1.2 * float64(i/6)})
+	}
+	checkAgainstNaive(t, c)
+	if loop := compute(t, c, Options{Top: 2}).Loops[1]; len(loop.Parts) != 2 || loop.IsShortest {
+		t.Errorf("got %v, want both hexagons", loop)
+	}
+}
+
+func TestMembers(t *testing.T) {
+	c := cloud.Cloud{Data: []float64{10, 0, 0, 1, 12, 0, 30}, N: 7, Dim: 1}
+	s := compute(t, c, Options{Top: 3})
+	want := []Component{{Bar{0, math.Inf(1)}, []int{0, 1, 2, 3, 4, 5}}, {Bar{0, 18}, []int{6}}, {Bar{0, 9}, []int{0, 4}}}
+	if !reflect.DeepEqual(s.Components, want) || !slices.Equal(s.Sizes, []int{6, 1, 2, 1, 1}) {
+		t.Errorf("got %v with sizes %v", s.Components, s.Sizes)
+	}
+}
+
+func TestWorkersChangeNothing(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	for shape := range shapes {
+		c := shaped(rng, shape, 1500, 3)
+		var results [2][]*Slice
+		ranking := rng.Perm(c.N)
+		for i, workers := range []int{1, 3} {
+			ctx, _ := work.With(context.Background(), workers, 0)
+			var err error
+			if results[i], err = Bifiltration(ctx, c.Dense(), ranking, []int{300, 1500}, Options{Top: 5}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if !reflect.DeepEqual(results[0], results[1]) {
+			t.Errorf("shape %d: the results differ", shape)
+		}
+	}
+}
+
+func TestCancelAndBudget(t *testing.T) {
+	points := shaped(rand.New(rand.NewPCG(5, 5)), 0, 5000, 3).Dense()
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	if _, err := Persistence(ctx, points, Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v after cancelling", err)
+	}
+	ctx, _ = work.With(context.Background(), 0, 1<<20)
+	if _, err := Persistence(ctx, points, Options{}); !errors.As(err, new(*work.MemoryError)) {
+		t.Errorf("got %v with a megabyte", err)
+	}
+}

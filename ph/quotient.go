@@ -1,0 +1,283 @@
+package ph
+
+import (
+	"math/bits"
+
+	"toporegimes/internal/vec"
+)
+
+// A quotient is a labelling of the edges before now that is constant between
+// clusters, and 0 inside each. Clusters are tree nodes that partition the points;
+// two are joined once the lower bound on their edges has passed.
+//
+// As in a local, a cluster is active if it may have a pair labelled 1, and only
+// pairs with an active cluster are tracked. Each such pair is either joined, or
+// in the queue, or beyond the horizon.
+type quotient struct {
+	*reduction
+	now      edge
+	horizon  float64
+	queue    heap[block] // pairs of nodes, due at their bound
+	nodes    []int32     // by cluster
+	cluster  []int32     // by node: its cluster, or interior, or unreached
+	boxes    []float64   // the clusters' boxes, in blocks
+	active   bitset
+	matrix   []uint64 // for each cluster a row of joins, then a row of labels
+	stride   int      // the words in a row; 64 times this many clusters fit
+	old      bitset   // scratch for split
+	interior []int32  // the nodes that were split
+}
+
+// A node that is no cluster lies above or below them.
+const interior, unreached = -2, -1
+
+func (q *quotient) words() int { return (len(q.nodes) + 63) / 64 }
+
+func (q *quotient) joins(i int32) bitset  { return q.matrix[2*int(i)*q.stride:][:q.words()] }
+func (q *quotient) labels(i int32) bitset { return q.matrix[(2*int(i)+1)*q.stride:][:q.words()] }
+
+func (q *quotient) size(i int32) float64 { return q.Nodes[q.nodes[i]].Size }
+
+// reset makes the quotient a single cluster, and so the zero cocycle.
+func (q *quotient) reset(now edge) {
+	for i, node := range q.nodes {
+		clear(q.joins(int32(i)))
+		clear(q.labels(int32(i)))
+		q.cluster[node] = unreached
+	}
+	for _, node := range q.interior {
+		q.cluster[node] = unreached
+	}
+	clear(q.active)
+	q.now, q.horizon, q.queue, q.nodes, q.interior = now, now.value, q.queue[:0], q.nodes[:0], q.interior[:0]
+	q.assign(q.newCluster(), q.Root)
+}
+
+func (q *quotient) newCluster() int32 {
+	k := len(q.nodes)
+	if k == 64*q.stride {
+		stride := q.stride + q.stride/2 + 2
+		q.account.Charge(1024*(stride*stride-q.stride*q.stride) + 1024*q.BoxDim*(stride-q.stride))
+		matrix := make([]uint64, 128*stride*stride)
+		for row := range 2 * k {
+			copy(matrix[row*stride:], q.matrix[row*q.stride:][:q.stride])
+		}
+		q.boxes = append(q.boxes, make([]float64, 128*q.BoxDim*(stride-q.stride))...)
+		q.active = append(q.active, make(bitset, stride-q.stride)...)
+		q.matrix, q.stride = matrix, stride
+	}
+	q.nodes = append(q.nodes, 0)
+	return int32(k)
+}
+
+func (q *quotient) block(b int) []float64 { return q.boxes[b*2*vec.Lanes*q.BoxDim:] }
+
+func (q *quotient) assign(i, node int32) {
+	q.nodes[i], q.cluster[node] = node, i
+	lo, hi := q.Box(node)
+	block := q.block(int(i) / vec.Lanes)
+	vec.Put(block, int(i)%vec.Lanes, lo)
+	vec.Put(block[vec.Lanes*q.BoxDim:], int(i)%vec.Lanes, hi)
+}
+
+func (q *quotient) join(i, j int32) {
+	q.joins(i).set(j)
+	q.joins(j).set(i)
+}
+
+func (q *quotient) flip(i, j int32) {
+	q.labels(i).flip(j)
+	q.labels(j).flip(i)
+}
+
+// A group is a choice of clusters to pair with another.
+type group int
+
+const (
+	actives group = iota
+	inactives
+	unseen // inactive or lower-numbered: each tracked pair comes up once
+)
+
+// survey sorts out the pairs of cluster i with a group: those before now are
+// joined, in i's row only, and those up to the horizon are queued. It passes
+// over pairs no further than floor.
+func (q *quotient) survey(i int32, among group, floor float64) {
+	var gaps vec.Vector
+	node, joins := q.nodes[i], q.joins(i)
+	lo, hi := q.Box(node)
+	exact := q.BoxDim == q.Dim
+	for base := 0; base < len(q.nodes); base += vec.Lanes {
+		m := vec.Mask(uint16(q.active[base/64] >> (base % 64)))
+		if among == inactives {
+			m = ^m
+		} else if among == unseen {
+			m = ^m | (1<<max(int(i)-base, 0) - 1)
+		}
+		if m &= (1<<min(len(q.nodes)-base, vec.Lanes) - 1) &^ (1 << uint(int(i)-base)); m == 0 {
+			continue
+		}
+		m &= vec.Gaps(&gaps, lo, hi, q.block(base/vec.Lanes), q.horizon)
+		if exact && m != 0 {
+			past := m & vec.AtMost(&gaps, max(floor, q.now.value*(1-1e-15)-1e-300))
+			if m &^= past; floor < 0 {
+				joins[base/64] |= uint64(past) << (base % 64)
+			}
+		}
+		for ; m != 0; m &= m - 1 {
+			lane := bits.TrailingZeros32(m)
+			other := q.nodes[base+lane]
+			e := edge{value: gaps[lane]}
+			if q.isPoint(node) && q.isPoint(other) {
+				if e = newEdge(e.value, node, other); !exact {
+					e = q.edge(node, other)
+				}
+			}
+			if e.value <= floor || e.value > q.horizon {
+				continue
+			}
+			if e.before(q.now) {
+				joins.set(int32(base + lane))
+			} else {
+				q.queue.push(e, block{node, other})
+			}
+		}
+	}
+}
+
+// activate starts to track all the pairs of cluster i.
+func (q *quotient) activate(i int32) {
+	if q.active.has(i) {
+		return
+	}
+	q.survey(i, inactives, -1)
+	for w, m := range q.joins(i) {
+		for m &^= q.active[w]; m != 0; m &= m - 1 {
+			q.joins(int32(64*w + bits.TrailingZeros64(m))).set(i)
+		}
+	}
+	q.active.set(i)
+}
+
+// widen moves the horizon out, and queues the pairs that it passes.
+func (q *quotient) widen(horizon float64) {
+	floor := q.horizon
+	q.horizon = horizon
+	for i := range q.active[:q.words()].all() {
+		q.pool.Check()
+		q.survey(i, unseen, floor)
+	}
+}
+
+// split replaces a cluster by its two children. Their pairs before now inherit
+// its labels, so no edge changes its label; the others await their turn again.
+func (q *quotient) split(i int32) {
+	parent := q.nodes[i]
+	j := q.newCluster()
+	q.cluster[parent], q.interior = interior, append(q.interior, parent)
+	q.assign(i, q.Nodes[parent].Left)
+	q.assign(j, q.Nodes[parent].Right)
+	q.old = append(append(q.old[:0], q.joins(i)...), q.labels(i)...)
+	oldJoins, oldLabels := q.old[:q.words()], q.old[q.words():]
+	clear(q.joins(i))
+	q.active.unset(i)
+	for _, child := range [2]int32{i, j} {
+		joins, labels := q.joins(child), q.labels(child)
+		q.survey(child, actives, -1)
+		for w := range labels {
+			labels[w] = oldLabels[w] & joins[w]
+		}
+		if labels.any() {
+			q.survey(child, inactives, -1)
+			q.active.set(child)
+		}
+		// Bring the columns into line. That of i still has the parent's bits.
+		for w := range joins {
+			if child == j {
+				oldJoins[w], oldLabels[w] = 0, 0
+			}
+			for m := joins[w] ^ oldJoins[w]; m != 0; m &= m - 1 {
+				c := int32(64*w + bits.TrailingZeros64(m))
+				if joins.has(c) {
+					q.joins(c).set(child)
+				} else {
+					q.joins(c).unset(child)
+				}
+			}
+			for m := labels[w] ^ oldLabels[w]; m != 0; m &= m - 1 {
+				q.labels(int32(64*w + bits.TrailingZeros64(m))).flip(child)
+			}
+		}
+	}
+}
+
+// expose splits clusters until a node is a union of them.
+func (q *quotient) expose(node int32) {
+	from := q.Nodes[node].From
+	for at := q.Root; q.cluster[node] == unreached; {
+		if i := q.cluster[at]; i >= 0 {
+			q.split(i)
+		}
+		if n := &q.Nodes[at]; from < q.Nodes[n.Left].To {
+			at = n.Left
+		} else {
+			at = n.Right
+		}
+	}
+}
+
+// under appends the clusters that make up an exposed node.
+func (q *quotient) under(dst []int32, node int32) []int32 {
+	if i := q.cluster[node]; i >= 0 {
+		return append(dst, i)
+	}
+	return q.under(q.under(dst, q.Nodes[node].Left), q.Nodes[node].Right)
+}
+
+// tally reports which votes the common neighbours of two clusters cast.
+func (q *quotient) tally(i, j int32) (zero, one bool) {
+	joins := q.joins(i)
+	otherJoins, labels, otherLabels := q.joins(j)[:len(joins)], q.labels(i)[:len(joins)], q.labels(j)[:len(joins)]
+	var zeros, ones uint64
+	for w := range joins {
+		common, odd := joins[w]&otherJoins[w], labels[w]^otherLabels[w]
+		zeros, ones = zeros|common&^odd, ones|common&odd
+	}
+	return zeros != 0, ones != 0
+}
+
+// voters appends the common neighbours of two clusters that cast a vote.
+func (q *quotient) voters(dst []int32, i, j int32, one bool) []int32 {
+	otherJoins, labels, otherLabels := q.joins(j), q.labels(i), q.labels(j)
+	for w, m := range q.joins(i) {
+		odd := labels[w] ^ otherLabels[w]
+		if !one {
+			odd = ^odd
+		}
+		for m &= otherJoins[w] & odd; m != 0; m &= m - 1 {
+			dst = append(dst, int32(64*w+bits.TrailingZeros64(m)))
+		}
+	}
+	return dst
+}
+
+// support lists the pairs labelled 1.
+func (q *quotient) support() (blocks []block) {
+	count := 0
+	for i := range q.nodes {
+		for _, w := range q.labels(int32(i)) {
+			count += bits.OnesCount64(w)
+		}
+	}
+	q.account.Charge(4 * count)
+	blocks = make([]block, 0, count/2)
+	for i, node := range q.nodes {
+		for j := range q.labels(int32(i)).all() {
+			if int(j) >= i {
+				break
+			}
+			blocks = append(blocks, block{node, q.nodes[j]})
+		}
+	}
+	return blocks
+}

@@ -1,0 +1,146 @@
+package ph
+
+import (
+	"math"
+	"slices"
+)
+
+// A block is all the edges between two tree nodes; for two points, one edge.
+type block struct{ a, b int32 }
+
+// A triangle is named by its last edge and the opposite point.
+type triangle struct {
+	ends uint64
+	apex int32
+}
+
+const nobody = math.MaxInt32
+
+// A ballot holds, for each vote, the lowest-numbered lune point that casts it.
+type ballot [2]int32
+
+func (b ballot) split() bool { return max(b[0], b[1]) != nobody }
+
+// pivot is the first triangle on e to disagree with an earlier one.
+func (b ballot) pivot(e edge) triangle { return triangle{e.ends, max(b[0], b[1])} }
+
+// A cocycle labels the edges before its obstruction, with 1 on those in blocks.
+type cocycle struct {
+	blocks      []block
+	obstruction edge
+	pivot       triangle
+	coarse      bool // too large to be handled edge by edge
+}
+
+// A reduction gives each birth a cocycle with a pivot of its own.
+type reduction struct {
+	*filtration
+	births   []edge // oldest first
+	cocycles []cocycle
+	owner    map[triangle]int32 // the youngest birth yet seen with each pivot
+	budget   int                // the steps that a loop may take edge by edge
+}
+
+// younger returns the cocycle that loop may add to get past a pivot, if any.
+func (r *reduction) younger(loop int32, pivot triangle) *cocycle {
+	if other, ok := r.owner[pivot]; ok && other > loop {
+		return &r.cocycles[other]
+	}
+	return nil
+}
+
+// reduce runs in rounds. In each, a batch of cocycles is extended in parallel,
+// reading the owners as they stood; then the pivots are claimed in turn, and
+// whoever loses one to a younger loop goes into the next round. The outcome
+// does not depend on the order of additions, and the rounds do not depend on the
+// number of workers.
+//
+// Small loops go first, youngest first, so that few are ever sent back. Large
+// loops go last, when what they have to add is ready.
+func (f *filtration) reduce(births []edge, budget int) []cocycle {
+	r := &reduction{f, births, make([]cocycle, len(births)), make(map[triangle]int32, len(births)), budget}
+	locals, sweeps := make([]*local, f.pool.Workers()), make([]*sweep, f.pool.Workers())
+
+	var batch, large []int32
+	for next := len(births); next > 0 || len(batch) > 0; {
+		for stop := max(0, next-max(64, len(births)/12)); next > stop; next-- {
+			batch = append(batch, int32(next-1))
+		}
+		r.sortByPlace(batch)
+		extended := make([]cocycle, len(batch))
+		f.pool.Chunks(len(batch), 16, func(worker, from, to int) {
+			if locals[worker] == nil {
+				locals[worker] = newLocal(r)
+			}
+			for i := from; i < to; i++ {
+				extended[i] = locals[worker].extend(batch[i])
+			}
+		})
+		batch = r.claim(batch, extended, &large)
+	}
+
+	for batch = large; len(batch) > 0; {
+		slices.Sort(batch)
+		slices.Reverse(batch)
+		extended := make([]cocycle, len(batch))
+		f.pool.For(len(batch), func(worker, i int) {
+			if locals[worker] == nil {
+				locals[worker] = newLocal(r)
+			}
+			if sweeps[worker] == nil {
+				sweeps[worker] = newSweep(r)
+			}
+			if extended[i] = locals[worker].extend(batch[i]); extended[i].blocks == nil {
+				extended[i] = sweeps[worker].extend(batch[i])
+			}
+		})
+		batch = r.claim(batch, extended, nil)
+	}
+	return r.cocycles
+}
+
+// sortByPlace orders loops roughly as the tree orders their points, so that one
+// finds in the cache what the last one used.
+func (r *reduction) sortByPlace(loops []int32) {
+	if r.N < 1<<13 {
+		return
+	}
+	keys := make([]uint64, len(loops))
+	for i, loop := range loops {
+		keys[i] = r.births[loop].ends>>32<<32 | uint64(loop)
+	}
+	slices.Sort(keys)
+	for i, key := range keys {
+		loops[i] = int32(uint32(key))
+	}
+}
+
+// claim records a round's cocycles and returns the loops that must go on. Those
+// that came back empty, having outgrown the budget, are appended to large.
+func (r *reduction) claim(batch []int32, extended []cocycle, large *[]int32) (again []int32) {
+	for i, loop := range batch {
+		z := extended[i]
+		if z.blocks == nil {
+			r.cocycles[loop].coarse = true
+			*large = append(*large, loop)
+			continue
+		}
+		r.cocycles[loop] = z
+		if other, taken := r.owner[z.pivot]; taken {
+			again = append(again, min(loop, other))
+			loop = max(loop, other)
+		}
+		r.owner[z.pivot] = loop
+	}
+	return again
+}
+
+// start returns where a loop resumes: the labels so far, and the first place in
+// the order that they do not cover.
+func (r *reduction) start(loop int32, first *[1]block) ([]block, edge) {
+	if z := &r.cocycles[loop]; z.blocks != nil {
+		return z.blocks, z.obstruction
+	}
+	first[0].a, first[0].b = r.births[loop].points()
+	return first[:], r.births[loop].next()
+}

@@ -1,0 +1,275 @@
+package ph
+
+import (
+	"math"
+	"slices"
+)
+
+// A sweep extends a large cocycle on a quotient.
+//
+// Any labelling that is 1 on the birth edge, 0 on earlier edges, and sums to 0
+// on every triangle so far proves that the loop is alive. So pairs of clusters
+// may be labelled by any guess, provided that the odd triangles of clusters are
+// watched. Where such a triangle has a large cluster, that is split. Where all
+// three are small, it is a suspect, and is let be until the first triangle of
+// real points in it arrives. Only then is a real vote taken.
+//
+// Later critical edges take whatever label their clusters have. That amounts to
+// adding their cocycles, which are younger, and so spares most additions.
+type sweep struct {
+	quotient
+	loop     int32
+	suspects heap[suspect] // each odd triangle is here, due no later than its first real one
+	deadline edge          // the earliest real odd triangle that is known
+	voting   []int32       // scratch
+	flipped  []block       // scratch: pairs of clusters
+}
+
+// A suspect is three nodes that formed an odd triangle.
+type suspect struct {
+	nodes [3]int32
+	state uint8
+}
+
+const (
+	fresh     = iota
+	postponed // it has no real triangle before it is due
+	real      // it is due at its first real triangle
+)
+
+// small is the squared ratio of a cluster's diagonal to the scale, below which a
+// conflict no longer splits it. It affects speed alone.
+var small = 1.0 / 36
+
+func newSweep(r *reduction) *sweep {
+	r.account.Charge(8 * r.N)
+	return &sweep{quotient: quotient{reduction: r, cluster: slices.Repeat([]int32{unreached}, len(r.Nodes))}}
+}
+
+// extend carries a loop's cocycle to the first pivot that no younger loop owns.
+func (s *sweep) extend(loop int32) cocycle {
+	var first [1]block
+	blocks, now := s.start(loop, &first)
+	s.reset(now)
+	s.loop, s.suspects, s.deadline = loop, s.suspects[:0], never
+	s.add(blocks)
+	growth := 1 + 1/float64(min(s.Dim, 16)+1)
+	for step, stride := 0, growth; ; step++ {
+		if step%64 == 0 {
+			s.pool.Check()
+		}
+		switch {
+		case len(s.queue) > 0 && (len(s.suspects) == 0 || !s.suspects[0].before(s.queue[0].edge)):
+			pair := s.queue.pop()
+			s.now, stride = later(s.now, pair.edge), growth
+			s.label(pair.what)
+		case len(s.suspects) > 0 && s.suspects[0].value <= s.horizon:
+			due := s.suspects.pop()
+			s.now = later(s.now, due.edge)
+			if z, dead := s.try(due.what); dead {
+				return z
+			}
+		case s.horizon == math.MaxFloat64:
+			panic("ph: a loop outlived every edge")
+		default:
+			s.widen(min(max(s.horizon, 1e-300)*stride, math.MaxFloat64))
+			stride = min(stride*stride, 16) // hurry across scales where nothing happens
+		}
+	}
+}
+
+func (s *sweep) larger(i, j int32) int32 {
+	if s.size(j) > s.size(i) {
+		return j
+	}
+	return i
+}
+
+func (s *sweep) isLarge(i int32) bool { return s.size(i) > small*s.now.value }
+
+// label joins two nodes, if both are still clusters, by the vote of their common
+// neighbours.
+func (s *sweep) label(pair block) {
+	for {
+		i, j := s.cluster[pair.a], s.cluster[pair.b]
+		if i < 0 || j < 0 || s.joins(i).has(j) {
+			return
+		}
+		zero, one := s.tally(i, j)
+		if one && !(s.active.has(i) && s.active.has(j)) {
+			s.activate(i)
+			s.activate(j)
+			zero, _ = s.tally(i, j)
+		}
+		if zero && one {
+			conflict := s.larger(i, j)
+			if !s.isLarge(conflict) {
+				conflict = s.larger(s.smallestVoter(i, j, false), s.smallestVoter(i, j, true))
+			}
+			if s.isLarge(conflict) {
+				s.split(conflict)
+				continue
+			}
+			s.join(i, j)
+			if s.credit(i, j, true) < s.credit(i, j, false) {
+				s.flip(i, j)
+			}
+			s.accuse(i, j)
+			return
+		}
+		if s.join(i, j); one {
+			s.flip(i, j)
+		}
+		return
+	}
+}
+
+func (s *sweep) smallestVoter(i, j int32, one bool) int32 {
+	s.voting = s.voters(s.voting[:0], i, j, one)
+	best := s.voting[0]
+	for _, c := range s.voting {
+		if s.size(c) < s.size(best) {
+			best = c
+		}
+	}
+	return best
+}
+
+// credit says how surely a vote comes from a real lune point; less is surer.
+func (s *sweep) credit(i, j int32, one bool) float64 {
+	s.voting = s.voters(s.voting[:0], i, j, one)
+	best := math.Inf(1)
+	for at := 0; at < len(s.voting); at += 1 + len(s.voting)/16 { // a sample will do for a guess
+		c := s.Nodes[s.nodes[s.voting[at]]].From
+		best = min(best, max(s.Distance(s.Nodes[s.nodes[i]].From, c), s.Distance(s.Nodes[s.nodes[j]].From, c)))
+	}
+	return best
+}
+
+// accuse makes suspects of the odd triangles on a joined pair.
+func (s *sweep) accuse(i, j int32) {
+	s.voting = s.voters(s.voting[:0], i, j, !s.labels(i).has(j))
+	for _, c := range s.voting {
+		s.suspects.push(s.now, suspect{nodes: [3]int32{s.nodes[i], s.nodes[j], s.nodes[c]}})
+	}
+}
+
+// try deals with a suspect that has fallen due, and reports if the loop is dead.
+func (s *sweep) try(t suspect) (z cocycle, dead bool) {
+	for at, node := range t.nodes {
+		if s.cluster[node] == interior {
+			for _, t.nodes[at] = range [2]int32{s.Nodes[node].Left, s.Nodes[node].Right} {
+				if z, dead = s.try(suspect{nodes: t.nodes}); dead {
+					break
+				}
+			}
+			return z, dead
+		}
+	}
+	i, j, k := s.cluster[t.nodes[0]], s.cluster[t.nodes[1]], s.cluster[t.nodes[2]]
+	if !s.joins(i).has(j) || !s.joins(i).has(k) || !s.joins(j).has(k) ||
+		s.labels(i).has(j) == (s.labels(i).has(k) != s.labels(j).has(k)) {
+		return cocycle{}, false
+	}
+	if largest := s.larger(i, s.larger(j, k)); s.isLarge(largest) {
+		s.split(largest)
+		return s.try(t)
+	}
+	if t.state == real {
+		if z, dead = s.settle(); dead {
+			return z, true
+		}
+		return s.try(suspect{nodes: t.nodes})
+	}
+	// Most suspects never fall due, so first look only as far as the deadline.
+	// If the loop survives that, look all the way: nothing is searched thrice.
+	if !s.now.before(s.deadline) {
+		s.deadline = never
+	}
+	first := s.deadline
+	if t.state == postponed {
+		first = never
+	}
+	t.state = postponed
+	if s.firstTriangle(t.nodes, &first) {
+		t.state = real
+		if first.before(s.deadline) {
+			s.deadline = first
+		}
+	}
+	s.suspects.push(first, t)
+	return cocycle{}, false
+}
+
+// settle gives the edge now its true label, by the vote of its real lune, and
+// reports if that is the loop's death.
+func (s *sweep) settle() (z cocycle, dead bool) {
+	e := s.now
+	a, b := e.points()
+	s.expose(a)
+	s.expose(b)
+	i, j := s.cluster[a], s.cluster[b]
+	if s.labels(i).has(j) {
+		s.flip(i, j)
+	}
+	s.joins(i).unset(j)
+	s.joins(j).unset(i)
+	for {
+		s.activate(i)
+		s.activate(j)
+		votes := ballot{nobody, nobody}
+		for vote := range votes {
+			s.voting = s.voters(s.voting[:0], i, j, vote == 1)
+			for _, c := range s.voting {
+				s.firstInLune(e, s.nodes[c], &votes[vote])
+			}
+		}
+		if !votes.split() {
+			if s.join(i, j); votes[1] != nobody {
+				s.flip(i, j)
+			}
+			s.accuse(i, j)
+			return cocycle{}, false
+		}
+		younger := s.younger(s.loop, votes.pivot(e))
+		if younger == nil {
+			z = cocycle{blocks: s.support(), obstruction: e, pivot: votes.pivot(e)}
+			z.coarse = slices.ContainsFunc(z.blocks, func(b block) bool { return !s.isPoint(max(b.a, b.b)) })
+			return z, true
+		}
+		s.add(younger.blocks)
+	}
+}
+
+// add adds a labelling of the edges before now.
+func (s *sweep) add(blocks []block) {
+	for at, b := range blocks {
+		if at%64 == 0 {
+			s.pool.Check()
+		}
+		s.expose(b.a)
+		s.expose(b.b)
+	}
+	s.flipped = s.flipped[:0]
+	for _, b := range blocks {
+		s.voting = s.under(s.voting[:0], b.a)
+		side := len(s.voting)
+		s.voting = s.under(s.voting, b.b)
+		for _, i := range s.voting[:side] {
+			s.activate(i)
+			for _, j := range s.voting[side:] {
+				if s.joins(i).has(j) {
+					s.activate(j)
+					s.flip(i, j)
+					s.flipped = append(s.flipped, block{i, j})
+				}
+			}
+		}
+	}
+	for at, pair := range s.flipped {
+		if at%1024 == 0 {
+			s.pool.Check()
+		}
+		s.accuse(pair.a, pair.b)
+	}
+}
