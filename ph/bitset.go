@@ -12,14 +12,19 @@ func (s bitset) set(i int32)      { s[i>>6] |= 1 << (uint(i) % 64) }
 func (s bitset) unset(i int32)    { s[i>>6] &^= 1 << (uint(i) % 64) }
 func (s bitset) flip(i int32)     { s[i>>6] ^= 1 << (uint(i) % 64) }
 
-func (s bitset) any() bool {
-	for _, w := range s {
-		if w != 0 {
+// fill returns a word whose every bit is bit i.
+func (s bitset) fill(i int32) uint64 { return -(s[i>>6] >> (uint(i) % 64) & 1) }
+
+func (s bitset) meets(t bitset) bool {
+	for i, w := range s {
+		if w&t[i] != 0 {
 			return true
 		}
 	}
 	return false
 }
+
+func (s bitset) any() bool { return s.meets(s) }
 
 // all yields the members in order.
 func (s bitset) all() iter.Seq[int32] {

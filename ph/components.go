@@ -68,7 +68,8 @@ func (f *filtration) components(s *Slice, t forest, top int) {
 		}
 		s.H0, s.Sizes = append(s.H0, bar), append(s.Sizes, m.rows)
 		if len(s.Components) < top {
-			s.Components = append(s.Components, Component{bar, f.members(t, m)})
+			a, b := m.points()
+			s.Components = append(s.Components, Component{bar, f.members(t, m), [2]int{int(f.Rows[a]), int(f.Rows[b])}})
 		}
 	}
 }

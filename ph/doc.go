@@ -26,6 +26,8 @@
 //   - local.go extends a small cocycle edge by edge.
 //   - quotient.go and sweep.go extend a large one on clusters of points, and
 //     triangle.go finds where that labelling really fails.
+//     coarsen.go merges its clusters again as the scale grows.
+//   - stage.go derives a slice from a larger one, reworking only its rim.
 //   - loop.go and walk.go draw the shortest cycle of a bar.
 //
 // # Cost

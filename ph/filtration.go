@@ -5,13 +5,11 @@ import (
 	"math"
 	"math/bits"
 
-	"toporegimes/internal/cloud"
 	"toporegimes/internal/kdtree"
 	"toporegimes/internal/work"
 )
 
 // An edge is its own place in the total order: squared length, then ends.
-// With zero for ends, it is a lower bound on all edges of that length.
 type edge struct {
 	value float64
 	ends  uint64
@@ -61,24 +59,19 @@ type filtration struct {
 	neighbours neighbours
 }
 
-func newFiltration(pool *work.Pool, account *work.Account, c cloud.Cloud) *filtration {
-	account.Charge(170 * c.N)
-	return &filtration{Tree: kdtree.New(pool, account, c), pool: pool, account: account}
-}
-
 func (f *filtration) length(e edge) float64 { return f.Length(e.value) }
 
 func (f *filtration) edge(a, b int32) edge { return newEdge(f.Distance(a, b), a, b) }
 
 func (f *filtration) isPoint(node int32) bool { return int(node) < f.N }
 
-// bound comes no later than any edge between two nodes, and is the edge itself
+// bound comes no later than any edge between two disjoint nodes, and is the edge itself
 // if they are single points.
 func (f *filtration) bound(a, b int32) edge {
 	if f.isPoint(a) && f.isPoint(b) {
 		return f.edge(a, b)
 	}
-	return edge{value: f.Gap(a, b)}
+	return newEdge(f.Gap(a, b), f.Nodes[a].From, f.Nodes[b].From)
 }
 
 func (f *filtration) inLune(e edge, c int32) bool {

@@ -42,7 +42,9 @@ func (f *filtration) loops(s *Slice, births []edge, cocycles []cocycle, opts Opt
 	s.Loops = make([]Loop, len(top))
 	f.pool.For(len(top), func(_, i int) {
 		parts, shortest := f.represent(top[i], top[:i])
-		s.Loops[i] = Loop{Bar: s.H1[i], IsShortest: shortest}
+		a, b := top[i].obstruction.points()
+		filling := [3]int{int(f.Rows[a]), int(f.Rows[b]), int(f.Rows[top[i].pivot().apex])}
+		s.Loops[i] = Loop{Bar: s.H1[i], IsShortest: shortest, Filling: filling}
 		for _, part := range parts {
 			rows := make([]int, len(part))
 			for k, v := range part {

@@ -10,19 +10,24 @@ import (
 	"toporegimes/internal/vec"
 )
 
-// criticalEdges returns the edges with an empty lune, in order.
-func (f *filtration) criticalEdges() []edge {
+// bytesPerEdge covers a critical edge and the loop that it may start.
+const bytesPerEdge = 150
+
+// criticalEdges returns, in order, the edges with an empty lune from some points
+// to lower-numbered ones. It notes in needs the last row that each search used.
+func (f *filtration) criticalEdges(points, needs []int32) []edge {
 	scouts := make([]*scout, f.pool.Workers())
-	f.pool.Chunks(f.N, f.chunk(), func(worker, from, to int) {
+	f.pool.Chunks(len(points), f.chunk(), func(worker, from, to int) {
 		if scouts[worker] == nil {
 			scouts[worker] = &scout{filtration: f}
 		}
 		s := scouts[worker]
 		had := len(s.found)
-		for a := from; a < to; a++ {
-			s.survey(int32(a))
+		for _, a := range points[from:to] {
+			s.survey(a)
+			needs[a] = s.need
 		}
-		f.account.Charge((len(s.found) - had) * 200) // the edge, and the loop it may start
+		f.account.Charge((len(s.found) - had) * bytesPerEdge)
 	})
 	var edges []edge
 	for _, s := range scouts {
@@ -48,11 +53,13 @@ type scout struct {
 	listed  []kdtree.Neighbour // the edges at a that are already dealt with
 	shields []kdtree.Neighbour
 	planes  []float64 // the shields, as vec.Exposed takes them
+	need    int32     // the last row that has been found in a lune
 	found   []edge
 }
 
 func (s *scout) survey(a int32) {
-	s.a, s.listed, s.shields, s.planes = a, s.neighbours.at(a), s.shields[:0], s.planes[:0]
+	s.a, s.listed, s.shields, s.planes = a, s.neighbours.first[a], s.shields[:0], s.planes[:0]
+	s.need = 0
 	for i, b := range s.listed {
 		e := newEdge(b.Distance, a, b.Point)
 		if s.blocked(e, b.Point, s.shields) {
@@ -70,9 +77,10 @@ func (s *scout) survey(a int32) {
 
 // blocked reports whether a point of near, all joined to the other end of e by
 // earlier edges, is also joined to b.
-func (f *filtration) blocked(e edge, b int32, near []kdtree.Neighbour) bool {
+func (s *scout) blocked(e edge, b int32, near []kdtree.Neighbour) bool {
 	for _, c := range near {
-		if d := f.Distance(b, c.Point); d <= e.value && newEdge(d, b, c.Point).before(e) {
+		if d := s.Distance(b, c.Point); d <= e.value && newEdge(d, b, c.Point).before(e) {
+			s.need = max(s.need, s.Rows[c.Point])
 			return true
 		}
 	}
@@ -81,7 +89,7 @@ func (f *filtration) blocked(e edge, b int32, near []kdtree.Neighbour) bool {
 
 // shield adds c, to act on boxes whose squared distance exceeds start.
 func (s *scout) shield(c kdtree.Neighbour, start float64) {
-	s.shields = append(s.shields, c)
+	s.shields, s.need = append(s.shields, c), max(s.need, s.Rows[c.Point])
 	if s.BoxDim == s.Dim {
 		origin := s.Row(int(s.a))
 		for k, x := range s.Row(int(c.Point)) {
@@ -136,7 +144,9 @@ func (s *scout) exploreLeaf(leaf *kdtree.Node) {
 		if c.Distance >= last.Distance {
 			hidden &^= vec.AtMost(&own, c.Distance)
 		}
-		live &^= hidden
+		if live &^= hidden; live == 0 { // it will likely serve for the next leaf too
+			s.shields[i], s.shields[i/4] = s.shields[i/4], c
+		}
 	}
 	for live != 0 {
 		lane := kdtree.Closest(&own, live)
@@ -156,7 +166,7 @@ func (s *scout) exploreLeaf(leaf *kdtree.Node) {
 
 // emptyLune decides an edge from a to b that is too long for a's list.
 func (s *scout) emptyLune(e edge, b int32) bool {
-	list := s.neighbours.at(b)
+	list := s.neighbours.first[b]
 	if i := slices.IndexFunc(list, func(c kdtree.Neighbour) bool { return c.Point == s.a }); i >= 0 {
 		return !s.blocked(e, s.a, list[:i])
 	}
@@ -164,24 +174,25 @@ func (s *scout) emptyLune(e edge, b int32) bool {
 }
 
 // meetsLune reports whether a leaf or fan has a point in the lune of e.
-func (f *filtration) meetsLune(e edge, id int32) bool {
+func (s *scout) meetsLune(e edge, id int32) bool {
 	var d vec.Vector
 	a, b := e.points()
-	if node := &f.Nodes[id]; node.Leaf() {
-		m := f.Distances(&d, a, node, e.value)
+	if node := &s.Nodes[id]; node.Leaf() {
+		m := s.Distances(&d, a, node, e.value)
 		if m != 0 {
-			m &= f.Distances(&d, b, node, e.value)
+			m &= s.Distances(&d, b, node, e.value)
 		}
 		for ; m != 0; m &= m - 1 {
-			if f.inLune(e, node.From+int32(bits.TrailingZeros32(m))) {
+			if c := node.From + int32(bits.TrailingZeros32(m)); s.inLune(e, c) {
+				s.need = max(s.need, s.Rows[c])
 				return true
 			}
 		}
 		return false
 	}
-	fan := f.Fan(id)
-	for m := f.Gaps(&d, a, fan, e.value) & f.Gaps(&d, b, fan, e.value); m != 0; m &= m - 1 {
-		if f.meetsLune(e, fan.Nodes[bits.TrailingZeros32(m)]) {
+	fan := s.Fan(id)
+	for m := s.Gaps(&d, a, fan, e.value) & s.Gaps(&d, b, fan, e.value); m != 0; m &= m - 1 {
+		if s.meetsLune(e, fan.Nodes[bits.TrailingZeros32(m)]) {
 			return true
 		}
 	}

@@ -4,41 +4,45 @@ import (
 	"sync/atomic"
 
 	"toporegimes/internal/kdtree"
+	"toporegimes/internal/work"
 )
 
-// neighbours holds the first few edges at each point, in order. A list may be
-// replaced by a longer one at any time, by any goroutine; since both begin the
-// same sequence, no result depends on which is seen.
-type neighbours []atomic.Pointer[[]kdtree.Neighbour]
-
-func (n neighbours) at(v int32) []kdtree.Neighbour { return *n[v].Load() }
+// neighbours holds the first few edges at each point, in order. Any goroutine
+// may add a longer list; since all begin the same sequence, no result depends on
+// which is seen.
+type neighbours struct {
+	first   [][]kdtree.Neighbour
+	longer  []atomic.Pointer[[]kdtree.Neighbour]
+	account *work.Account // also holds the scratch space of the reduction
+}
 
 const neighbourBytes = 16
 
-// listNeighbours starts every list with enough edges for most small loops.
-func (f *filtration) listNeighbours() {
-	least, most := 12, 30
-	if f.Dim <= 2 {
-		least, most = 8, 20
-	} else if f.Dim > 4 {
-		least, most = 24, 64
+// listLength is the range of lengths that suits most small loops.
+func (f *filtration) listLength() (least, most int) {
+	switch {
+	case f.Dim <= 2:
+		return 8, 20
+	case f.Dim <= 4:
+		return 14, 36
 	}
-	f.account.Charge(f.N * (32 + most*neighbourBytes))
-	f.neighbours = make(neighbours, f.N)
+	return 24, 64
+}
+
+// listNeighbours makes the first lists of some points. The others start empty.
+func (f *filtration) listNeighbours(points []int32) {
+	least, most := f.listLength()
+	account := f.pool.Account()
+	account.Charge(32*f.N + len(points)*most*neighbourBytes)
 	lists := make([][]kdtree.Neighbour, f.N)
-	searchers := make([]*kdtree.Searcher, f.pool.Workers())
-	f.pool.Chunks(f.N, f.chunk(), func(worker, from, to int) {
-		if searchers[worker] == nil {
-			searchers[worker] = &kdtree.Searcher{Tree: f.Tree}
+	f.neighbours = neighbours{lists, make([]atomic.Pointer[[]kdtree.Neighbour], f.N), account}
+	listers := make([]*lister, f.pool.Workers())
+	f.pool.Chunks(len(points), f.chunk(), func(worker, from, to int) {
+		if listers[worker] == nil {
+			listers[worker] = f.newLister()
 		}
-		var store []kdtree.Neighbour
-		for v := from; v < to; v++ {
-			found := searchers[worker].Nearest(int32(v), least, most)
-			if len(store) < len(found) {
-				store = make([]kdtree.Neighbour, min(to-v, 32)*most)
-			}
-			lists[v], store = store[:copy(store, found)], store[len(found):]
-			f.neighbours[v].Store(&lists[v])
+		for _, v := range points[from:to] {
+			lists[v] = listers[worker].list(v, least, most)
 		}
 	})
 }
@@ -46,21 +50,43 @@ func (f *filtration) listNeighbours() {
 // chunk is how many points one task searches from.
 func (f *filtration) chunk() int {
 	if f.Dim > 4 {
-		return 32
+		return 16
 	}
-	return 128
+	return 64
 }
 
-// lengthen replaces v's list by a longer one, unless it already has every edge.
-func (f *filtration) lengthen(s *kdtree.Searcher, v int32) []kdtree.Neighbour {
-	old := f.neighbours.at(v)
-	if len(old) == f.N-1 {
+// A lister makes lists for one goroutine.
+type lister struct {
+	*filtration
+	searcher kdtree.Searcher
+	free     []kdtree.Neighbour
+}
+
+func (f *filtration) newLister() *lister {
+	return &lister{filtration: f, searcher: kdtree.Searcher{Tree: f.Tree}}
+}
+
+func (l *lister) list(v int32, least, most int) (list []kdtree.Neighbour) {
+	found := l.searcher.Nearest(v, least, most)
+	if len(l.free) < len(found) {
+		l.free = make([]kdtree.Neighbour, max(len(found), min(4*l.N, 2048)))
+	}
+	list, l.free = l.free[:copy(l.free, found)], l.free[len(found):]
+	return list
+}
+
+// lengthen returns a longer list than old for v, unless that has every edge.
+func (l *lister) lengthen(v int32, old []kdtree.Neighbour, now edge) []kdtree.Neighbour {
+	if list := l.neighbours.longer[v].Load(); list != nil && len(*list) > len(old) {
+		return *list
+	}
+	if len(old) == l.N-1 {
 		return old
 	}
-	s.Expect(old[len(old)-1].Distance * (1 + 2.5/float64(min(f.Dim, 12))))
-	found := s.Nearest(v, len(old)+len(old)/4+1, 4*len(old))
-	f.account.Charge(len(found) * neighbourBytes)
-	list := append([]kdtree.Neighbour(nil), found...)
-	f.neighbours[v].Store(&list)
+	_, usual := l.listLength()
+	l.searcher.Expect(now.value * (1 + 2.5/float64(min(l.Dim, 12))))
+	list := l.list(v, len(old)+len(old)/8+1, 4*max(len(old), usual))
+	l.neighbours.account.Charge(len(list) * neighbourBytes)
+	l.neighbours.longer[v].Store(&list)
 	return list
 }

@@ -2,6 +2,7 @@ package ph
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -13,6 +14,9 @@ import (
 
 // MaxTop is the most components and loops that can be listed in full.
 const MaxTop = 1000
+
+// MaxSlices is the most slices in a bifiltration.
+const MaxSlices = 10000
 
 // Options say what to compute beyond the barcodes.
 type Options struct {
@@ -38,6 +42,8 @@ type Component struct {
 	// Members are its rows just before it merges into a larger one, ascending.
 	// Those of the component that never dies are its side of the last merge.
 	Members []int
+	// Bridge is the edge, as two rows, by which it merges, if it does.
+	Bridge [2]int
 }
 
 // A Loop is a bar of degree 1.
@@ -49,6 +55,8 @@ type Loop struct {
 	// IsShortest says that there is one part, and no shorter walk through the
 	// birth edge would do.
 	IsShortest bool
+	// Filling is the triangle, as three rows, that kills it.
+	Filling [3]int
 	// Encircled says, for each walk in Options.Trace, whether it goes round this
 	// loop an odd number of times.
 	Encircled []bool
@@ -70,7 +78,10 @@ func Persistence(ctx context.Context, points *mat.Dense, opts Options) (*Slice, 
 		pool.Fail(err)
 		pool.Fail(opts.check(c.N))
 		pool.Expect(c.N)
-		return persistence(pool, c, opts)
+		s := newStage(pool, c)
+		defer s.account.Close()
+		s.finish(opts.budget())
+		return s.slice(opts)
 	})
 }
 
@@ -81,6 +92,7 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 		c, err := cloud.From(points)
 		pool.Fail(err)
 		pool.Fail(opts.check(0))
+		pool.Fail(checkRange("the number of slices", len(sizes), 1, MaxSlices))
 		rows, keys := make([]int32, len(ranking)), make([]float64, len(sizes))
 		for i, row := range ranking {
 			pool.Fail(checkRange("a ranked row", row, 0, c.N-1))
@@ -94,47 +106,45 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 		account := pool.Account()
 		defer account.Close()
 		account.Charge(8 * len(rows) * c.Dim)
-		ranked, result := c.Take(rows), make([]*Slice, len(sizes))
-		compute := func(i int32) {
-			result[i] = persistence(pool, ranked.Head(sizes[i]), opts)
+		result, largest := make([]*Slice, len(sizes)), order.Ascending(keys, nil)
+		report := func(s *stage, i int32) {
+			result[i] = s.slice(opts)
 			result[i].renumber(ranking)
 			account.Charge(24*len(result[i].H0) + 16*len(result[i].H1))
 		}
-		// Small slices run side by side, largest first. Large ones take turns, as
-		// each can fill the cores, and together they would fill the memory.
-		largest := order.Ascending(keys, nil)
-		for ; len(largest) > 0 && sizes[largest[0]]*c.Dim > 1<<18; largest = largest[1:] {
-			compute(largest[0])
-		}
-		pool.For(len(largest), func(_, i int) { compute(largest[i]) })
+		whole := newStage(pool, c.Take(rows[:sizes[largest[0]]]))
+		defer whole.account.Close()
+		whole.finish(opts.budget())
+
+		// Each slice derives from a larger one. Two chains of alternate slices keep
+		// two cores busy through the serial steps, and more help within each.
+		chains := [2]*stage{whole, whole}
+		pool.For(len(chains), func(_, chain int) {
+			if chain == 1 {
+				report(chains[1], largest[0])
+			}
+			for k := 1 + chain; k < len(largest); k += 2 {
+				s := chains[chain].restrict(sizes[largest[k]])
+				if k > 2 {
+					chains[chain].account.Close()
+				}
+				chains[chain] = s
+				s.finish(opts.budget())
+				report(s, largest[k])
+			}
+		})
+		chains[0].account.Close()
+		chains[1].account.Close()
 		return result
 	})
 }
 
-func persistence(pool *work.Pool, c cloud.Cloud, opts Options) *Slice {
-	account := pool.Account()
-	defer account.Close()
-	f := newFiltration(pool, account, c)
-	f.listNeighbours()
-	forest, births := f.kruskal(f.criticalEdges())
-	pool.Advance(c.N / 2)
-	if opts.Budget == 0 {
-		opts.Budget = defaultBudget
+func (o Options) budget() int {
+	if o.Budget == 0 {
+		return 4000
 	}
-	s, cocycles := new(Slice), f.reduce(births, opts.Budget)
-	f.neighbours = nil
-	pool.For(2, func(_, degree int) {
-		if degree == 0 {
-			f.components(s, forest, opts.Top)
-		} else {
-			f.loops(s, births, cocycles, opts)
-		}
-	})
-	pool.Advance(c.N - c.N/2)
-	return s
+	return min(o.Budget, math.MaxInt32)
 }
-
-var defaultBudget = 8000
 
 func (s *Slice) renumber(rows []int) {
 	apply := func(list []int) {
@@ -142,11 +152,13 @@ func (s *Slice) renumber(rows []int) {
 			list[i] = rows[row]
 		}
 	}
-	for _, c := range s.Components {
+	for i, c := range s.Components {
+		apply(s.Components[i].Bridge[:])
 		apply(c.Members)
 		slices.Sort(c.Members)
 	}
-	for _, loop := range s.Loops {
+	for i, loop := range s.Loops {
+		apply(s.Loops[i].Filling[:])
 		for _, part := range loop.Parts {
 			apply(part)
 		}

@@ -1,6 +1,7 @@
 package ph
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -14,7 +15,7 @@ import (
 )
 
 // budgets force the quotient, a mixture, and the edge-by-edge path.
-var budgets = []int{1, 25, math.MaxInt32}
+var budgets = []int{1, 60, math.MaxInt32}
 
 func compute(t testing.TB, c cloud.Cloud, opts Options) *Slice {
 	t.Helper()
@@ -68,6 +69,34 @@ func TestPathsAgreeOnLargerClouds(t *testing.T) {
 		for _, budget := range []int{0, 1, 60} {
 			if !sameBars(compute(t, c, Options{Budget: budget}), want.H0, want.H1) {
 				t.Errorf("shape %d, budget %d: the barcodes differ", i%shapes, budget)
+			}
+		}
+	}
+}
+
+func TestSlicesEqualTheirOwnPersistence(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	for i := range 20 * shapes {
+		c := shaped(rng, i%shapes, 20+rng.IntN(300), []int{2, 3, 5, 36}[i%4])
+		ranking := rng.Perm(c.N)
+		if i%3 > 0 { // peel the cloud from one side, as a density does
+			slices.SortFunc(ranking, func(a, b int) int { return cmp.Compare(c.Row(a)[0], c.Row(b)[0]) })
+		}
+		sizes := []int{c.N, c.N, 1}
+		for range 8 {
+			sizes = append(sizes, 1+rng.IntN(c.N))
+		}
+		got, err := Bifiltration(context.Background(), c.Dense(), ranking, sizes, Options{Budget: budgets[i/3%3]})
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows := make([]int32, c.N)
+		for k, row := range ranking {
+			rows[k] = int32(row)
+		}
+		for k, size := range sizes {
+			if want := compute(t, c.Take(rows[:size]), Options{}); !sameBars(got[k], want.H0, want.H1) {
+				t.Fatalf("cloud %d: the slice of %d rows differs", i, size)
 			}
 		}
 	}
@@ -128,7 +157,7 @@ func TestABarThatNeedsTwoRings(t *testing.T) {
 func TestMembers(t *testing.T) {
 	c := cloud.Cloud{Data: []float64{10, 0, 0, 1, 12, 0, 30}, N: 7, Dim: 1}
 	s := compute(t, c, Options{Top: 3})
-	want := []Component{{Bar{0, math.Inf(1)}, []int{0, 1, 2, 3, 4, 5}}, {Bar{0, 18}, []int{6}}, {Bar{0, 9}, []int{0, 4}}}
+	want := []Component{{Bar{0, math.Inf(1)}, []int{0, 1, 2, 3, 4, 5}, s.Components[0].Bridge}, {Bar{0, 18}, []int{6}, [2]int{6, 4}}, {Bar{0, 9}, []int{0, 4}, [2]int{0, 3}}}
 	if !reflect.DeepEqual(s.Components, want) || !slices.Equal(s.Sizes, []int{6, 1, 2, 1, 1}) {
 		t.Errorf("got %v with sizes %v", s.Components, s.Sizes)
 	}

@@ -2,6 +2,7 @@ package ph
 
 import (
 	"math/bits"
+	"slices"
 
 	"toporegimes/internal/vec"
 )
@@ -21,6 +22,7 @@ type quotient struct {
 	nodes    []int32     // by cluster
 	cluster  []int32     // by node: its cluster, or interior, or unreached
 	boxes    []float64   // the clusters' boxes, in blocks
+	hulls    []float64   // the box of each such block, in blocks
 	active   bitset
 	matrix   []uint64 // for each cluster a row of joins, then a row of labels
 	stride   int      // the words in a row; 64 times this many clusters fit
@@ -57,12 +59,13 @@ func (q *quotient) newCluster() int32 {
 	k := len(q.nodes)
 	if k == 64*q.stride {
 		stride := q.stride + q.stride/2 + 2
-		q.account.Charge(1024*(stride*stride-q.stride*q.stride) + 1024*q.BoxDim*(stride-q.stride))
+		q.neighbours.account.Charge(1024*(stride*stride-q.stride*q.stride) + 1024*q.BoxDim*(stride-q.stride))
 		matrix := make([]uint64, 128*stride*stride)
 		for row := range 2 * k {
 			copy(matrix[row*stride:], q.matrix[row*q.stride:][:q.stride])
 		}
 		q.boxes = append(q.boxes, make([]float64, 128*q.BoxDim*(stride-q.stride))...)
+		q.hulls = append(q.hulls, make([]float64, 2*vec.Lanes*q.BoxDim*(stride/4+1)-len(q.hulls))...)
 		q.active = append(q.active, make(bitset, stride-q.stride)...)
 		q.matrix, q.stride = matrix, stride
 	}
@@ -70,14 +73,22 @@ func (q *quotient) newCluster() int32 {
 	return int32(k)
 }
 
-func (q *quotient) block(b int) []float64 { return q.boxes[b*2*vec.Lanes*q.BoxDim:] }
+// block returns the i-th block of some boxes.
+func (q *quotient) block(boxes []float64, i int) []float64 {
+	return boxes[i*2*vec.Lanes*q.BoxDim:][:2*vec.Lanes*q.BoxDim]
+}
 
 func (q *quotient) assign(i, node int32) {
 	q.nodes[i], q.cluster[node] = node, i
 	lo, hi := q.Box(node)
-	block := q.block(int(i) / vec.Lanes)
-	vec.Put(block, int(i)%vec.Lanes, lo)
-	vec.Put(block[vec.Lanes*q.BoxDim:], int(i)%vec.Lanes, hi)
+	b := int(i) / vec.Lanes
+	boxes, hulls := q.block(q.boxes, b), q.block(q.hulls, b/vec.Lanes)
+	used, upper := min(vec.Lanes, len(q.nodes)-b*vec.Lanes), vec.Lanes*q.BoxDim
+	vec.Put(boxes, int(i)%vec.Lanes, lo)
+	vec.Put(boxes[upper:], int(i)%vec.Lanes, hi)
+	for at := 0; at < upper; at += vec.Lanes {
+		hulls[at+b%vec.Lanes], hulls[upper+at+b%vec.Lanes] = slices.Min(boxes[at:][:used]), slices.Max(boxes[upper+at:][:used])
+	}
 }
 
 func (q *quotient) join(i, j int32) {
@@ -104,10 +115,19 @@ const (
 // over pairs no further than floor.
 func (q *quotient) survey(i int32, among group, floor float64) {
 	var gaps vec.Vector
-	node, joins := q.nodes[i], q.joins(i)
+	node, from, joins := q.nodes[i], q.Nodes[q.nodes[i]].From, q.joins(i)
 	lo, hi := q.Box(node)
 	exact := q.BoxDim == q.Dim
+	var near vec.Mask // the blocks ahead whose hulls are within the horizon
 	for base := 0; base < len(q.nodes); base += vec.Lanes {
+		b := base / vec.Lanes
+		if b%vec.Lanes == 0 {
+			near = vec.Gaps(&gaps, lo, hi, q.block(q.hulls, b/vec.Lanes), q.horizon) | 1<<vec.Lanes
+		}
+		if skip := bits.TrailingZeros32(near >> (b % vec.Lanes)); skip > 0 {
+			base += (skip - 1) * vec.Lanes
+			continue
+		}
 		m := vec.Mask(uint16(q.active[base/64] >> (base % 64)))
 		if among == inactives {
 			m = ^m
@@ -117,7 +137,7 @@ func (q *quotient) survey(i int32, among group, floor float64) {
 		if m &= (1<<min(len(q.nodes)-base, vec.Lanes) - 1) &^ (1 << uint(int(i)-base)); m == 0 {
 			continue
 		}
-		m &= vec.Gaps(&gaps, lo, hi, q.block(base/vec.Lanes), q.horizon)
+		m &= vec.Gaps(&gaps, lo, hi, q.block(q.boxes, b), q.horizon)
 		if exact && m != 0 {
 			past := m & vec.AtMost(&gaps, max(floor, q.now.value*(1-1e-15)-1e-300))
 			if m &^= past; floor < 0 {
@@ -127,11 +147,9 @@ func (q *quotient) survey(i int32, among group, floor float64) {
 		for ; m != 0; m &= m - 1 {
 			lane := bits.TrailingZeros32(m)
 			other := q.nodes[base+lane]
-			e := edge{value: gaps[lane]}
-			if q.isPoint(node) && q.isPoint(other) {
-				if e = newEdge(e.value, node, other); !exact {
-					e = q.edge(node, other)
-				}
+			e := newEdge(gaps[lane], from, q.Nodes[other].From)
+			if !exact {
+				e = q.bound(node, other)
 			}
 			if e.value <= floor || e.value > q.horizon {
 				continue

@@ -1,36 +1,6 @@
 package ph
 
-import (
-	"math"
-	"slices"
-)
-
-// A block is all the edges between two tree nodes; for two points, one edge.
-type block struct{ a, b int32 }
-
-// A triangle is named by its last edge and the opposite point.
-type triangle struct {
-	ends uint64
-	apex int32
-}
-
-const nobody = math.MaxInt32
-
-// A ballot holds, for each vote, the lowest-numbered lune point that casts it.
-type ballot [2]int32
-
-func (b ballot) split() bool { return max(b[0], b[1]) != nobody }
-
-// pivot is the first triangle on e to disagree with an earlier one.
-func (b ballot) pivot(e edge) triangle { return triangle{e.ends, max(b[0], b[1])} }
-
-// A cocycle labels the edges before its obstruction, with 1 on those in blocks.
-type cocycle struct {
-	blocks      []block
-	obstruction edge
-	pivot       triangle
-	coarse      bool // too large to be handled edge by edge
-}
+import "slices"
 
 // A reduction gives each birth a cocycle with a pivot of its own.
 type reduction struct {
@@ -57,18 +27,24 @@ func (r *reduction) younger(loop int32, pivot triangle) *cocycle {
 //
 // Small loops go first, youngest first, so that few are ever sent back. Large
 // loops go last, when what they have to add is ready.
-func (f *filtration) reduce(births []edge, budget int) []cocycle {
-	r := &reduction{f, births, make([]cocycle, len(births)), make(map[triangle]int32, len(births)), budget}
+func (f *filtration) reduce(births []edge, cocycles []cocycle, budget int) {
+	r := &reduction{f, births, cocycles, make(map[triangle]int32, len(births)), budget}
 	locals, sweeps := make([]*local, f.pool.Workers()), make([]*sweep, f.pool.Workers())
-
-	var batch, large []int32
-	for next := len(births); next > 0 || len(batch) > 0; {
-		for stop := max(0, next-max(64, len(births)/12)); next > stop; next-- {
-			batch = append(batch, int32(next-1))
+	var waiting, batch, large []int32
+	for loop := range slices.Backward(cocycles) {
+		if z := &cocycles[loop]; z.settled {
+			r.owner[z.pivot()] = int32(loop)
+		} else {
+			waiting = append(waiting, int32(loop))
 		}
+	}
+
+	for len(waiting) > 0 || len(batch) > 0 {
+		size := min(max(16, len(waiting)/6), len(waiting))
+		batch, waiting = append(batch, waiting[:size]...), waiting[size:]
 		r.sortByPlace(batch)
 		extended := make([]cocycle, len(batch))
-		f.pool.Chunks(len(batch), 16, func(worker, from, to int) {
+		f.pool.Chunks(len(batch), min(1+len(batch)/32, 32), func(worker, from, to int) {
 			if locals[worker] == nil {
 				locals[worker] = newLocal(r)
 			}
@@ -90,13 +66,12 @@ func (f *filtration) reduce(births []edge, budget int) []cocycle {
 			if sweeps[worker] == nil {
 				sweeps[worker] = newSweep(r)
 			}
-			if extended[i] = locals[worker].extend(batch[i]); extended[i].blocks == nil {
+			if extended[i] = locals[worker].extend(batch[i]); !extended[i].settled {
 				extended[i] = sweeps[worker].extend(batch[i])
 			}
 		})
 		batch = r.claim(batch, extended, nil)
 	}
-	return r.cocycles
 }
 
 // sortByPlace orders loops roughly as the tree orders their points, so that one
@@ -116,21 +91,21 @@ func (r *reduction) sortByPlace(loops []int32) {
 }
 
 // claim records a round's cocycles and returns the loops that must go on. Those
-// that came back empty, having outgrown the budget, are appended to large.
+// that came back unsettled, having outgrown the budget, are appended to large.
 func (r *reduction) claim(batch []int32, extended []cocycle, large *[]int32) (again []int32) {
 	for i, loop := range batch {
 		z := extended[i]
-		if z.blocks == nil {
+		if !z.settled {
 			r.cocycles[loop].coarse = true
 			*large = append(*large, loop)
 			continue
 		}
 		r.cocycles[loop] = z
-		if other, taken := r.owner[z.pivot]; taken {
+		if other, taken := r.owner[z.pivot()]; taken {
 			again = append(again, min(loop, other))
 			loop = max(loop, other)
 		}
-		r.owner[z.pivot] = loop
+		r.owner[z.pivot()] = loop
 	}
 	return again
 }

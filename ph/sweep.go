@@ -28,21 +28,16 @@ type sweep struct {
 // A suspect is three nodes that formed an odd triangle.
 type suspect struct {
 	nodes [3]int32
-	state uint8
+	real  bool  // it is due at its first real triangle
+	looks uint8 // how often it was searched in vain
 }
-
-const (
-	fresh     = iota
-	postponed // it has no real triangle before it is due
-	real      // it is due at its first real triangle
-)
 
 // small is the squared ratio of a cluster's diagonal to the scale, below which a
 // conflict no longer splits it. It affects speed alone.
-var small = 1.0 / 36
+const small = 1.0 / 36
 
 func newSweep(r *reduction) *sweep {
-	r.account.Charge(8 * r.N)
+	r.neighbours.account.Charge(8 * r.N)
 	return &sweep{quotient: quotient{reduction: r, cluster: slices.Repeat([]int32{unreached}, len(r.Nodes))}}
 }
 
@@ -54,6 +49,7 @@ func (s *sweep) extend(loop int32) cocycle {
 	s.loop, s.suspects, s.deadline = loop, s.suspects[:0], never
 	s.add(blocks)
 	growth := 1 + 1/float64(min(s.Dim, 16)+1)
+	coarsened, last := 0, s.births[loop].value // the step and the scale of the last coarsening
 	for step, stride := 0, growth; ; step++ {
 		if step%64 == 0 {
 			s.pool.Check()
@@ -71,6 +67,9 @@ func (s *sweep) extend(loop int32) cocycle {
 			}
 		case s.horizon == math.MaxFloat64:
 			panic("ph: a loop outlived every edge")
+		case step-coarsened > 4*len(s.nodes) && s.horizon > 2*last:
+			s.coarsen()
+			coarsened, last = step, s.horizon
 		default:
 			s.widen(min(max(s.horizon, 1e-300)*stride, math.MaxFloat64))
 			stride = min(stride*stride, 16) // hurry across scales where nothing happens
@@ -95,12 +94,7 @@ func (s *sweep) label(pair block) {
 		if i < 0 || j < 0 || s.joins(i).has(j) {
 			return
 		}
-		zero, one := s.tally(i, j)
-		if one && !(s.active.has(i) && s.active.has(j)) {
-			s.activate(i)
-			s.activate(j)
-			zero, _ = s.tally(i, j)
-		}
+		zero, one := s.poll(i, j)
 		if zero && one {
 			conflict := s.larger(i, j)
 			if !s.isLarge(conflict) {
@@ -110,17 +104,29 @@ func (s *sweep) label(pair block) {
 				s.split(conflict)
 				continue
 			}
-			s.join(i, j)
-			if s.credit(i, j, true) < s.credit(i, j, false) {
-				s.flip(i, j)
-			}
-			s.accuse(i, j)
-			return
 		}
-		if s.join(i, j); one {
-			s.flip(i, j)
+		if s.guess(i, j, zero, one); zero && one {
+			s.accuse(i, j)
 		}
 		return
+	}
+}
+
+// poll is tally for a pair that is about to be joined.
+func (s *sweep) poll(i, j int32) (zero, one bool) {
+	zero, one = s.tally(i, j)
+	if one && !(s.active.has(i) && s.active.has(j)) {
+		s.activate(i)
+		s.activate(j)
+		return s.tally(i, j)
+	}
+	return zero, one
+}
+
+// guess joins a pair with the label that its voters make most likely.
+func (s *sweep) guess(i, j int32, zero, one bool) {
+	if s.join(i, j); one && (!zero || s.surerOfOne(i, j)) {
+		s.flip(i, j)
 	}
 }
 
@@ -135,15 +141,25 @@ func (s *sweep) smallestVoter(i, j int32, one bool) int32 {
 	return best
 }
 
-// credit says how surely a vote comes from a real lune point; less is surer.
-func (s *sweep) credit(i, j int32, one bool) float64 {
-	s.voting = s.voters(s.voting[:0], i, j, one)
-	best := math.Inf(1)
-	for at := 0; at < len(s.voting); at += 1 + len(s.voting)/16 { // a sample will do for a guess
-		c := s.Nodes[s.nodes[s.voting[at]]].From
-		best = min(best, max(s.Distance(s.Nodes[s.nodes[i]].From, c), s.Distance(s.Nodes[s.nodes[j]].From, c)))
+// surerOfOne reports whether the voter deepest in the lune of two clusters, and so
+// most surely real, votes 1.
+func (s *sweep) surerOfOne(i, j int32) bool {
+	s.voting = s.voters(s.voting[:0], i, j, true)
+	ones := len(s.voting)
+	s.voting = s.voters(s.voting, i, j, false)
+	few, many, fewVoteOne := s.voting[:ones], s.voting[ones:], true
+	if len(few) > len(many) {
+		few, many, fewVoteOne = many, few, false
 	}
-	return best
+	a, b := s.Nodes[s.nodes[i]].From, s.Nodes[s.nodes[j]].From
+	reach := func(c int32) float64 {
+		return max(s.Distance(a, s.Nodes[s.nodes[c]].From), s.Distance(b, s.Nodes[s.nodes[c]].From))
+	}
+	best := math.Inf(1)
+	for _, c := range few {
+		best = min(best, reach(c))
+	}
+	return fewVoteOne != slices.ContainsFunc(many, func(c int32) bool { return reach(c) < best })
 }
 
 // accuse makes suspects of the odd triangles on a joined pair.
@@ -158,6 +174,9 @@ func (s *sweep) accuse(i, j int32) {
 func (s *sweep) try(t suspect) (z cocycle, dead bool) {
 	for at, node := range t.nodes {
 		if s.cluster[node] == interior {
+			if s.now.before(later(s.bound(node, t.nodes[(at+1)%3]), s.bound(node, t.nodes[(at+2)%3]))) {
+				return cocycle{}, false // nothing below is joined yet
+			}
 			for _, t.nodes[at] = range [2]int32{s.Nodes[node].Left, s.Nodes[node].Right} {
 				if z, dead = s.try(suspect{nodes: t.nodes}); dead {
 					break
@@ -175,27 +194,21 @@ func (s *sweep) try(t suspect) (z cocycle, dead bool) {
 		s.split(largest)
 		return s.try(t)
 	}
-	if t.state == real {
+	if t.real {
 		if z, dead = s.settle(); dead {
 			return z, true
 		}
 		return s.try(suspect{nodes: t.nodes})
 	}
-	// Most suspects never fall due, so first look only as far as the deadline.
-	// If the loop survives that, look all the way: nothing is searched thrice.
+	// Most suspects never fall due, so look little further than the deadline. The
+	// margin grows for as long as the loop survives, which bounds the looks.
 	if !s.now.before(s.deadline) {
 		s.deadline = never
 	}
-	first := s.deadline
-	if t.state == postponed {
-		first = never
-	}
-	t.state = postponed
-	if s.firstTriangle(t.nodes, &first) {
-		t.state = real
-		if first.before(s.deadline) {
-			s.deadline = first
-		}
+	first := edge{s.deadline.value * (1 + math.Ldexp(1e-5, 3*int(t.looks))), s.deadline.ends}
+	t.looks++
+	if t.real = s.firstTriangle(t.nodes, &first); first.before(s.deadline) {
+		s.deadline = first
 	}
 	s.suspects.push(first, t)
 	return cocycle{}, false
@@ -233,7 +246,7 @@ func (s *sweep) settle() (z cocycle, dead bool) {
 		}
 		younger := s.younger(s.loop, votes.pivot(e))
 		if younger == nil {
-			z = cocycle{blocks: s.support(), obstruction: e, pivot: votes.pivot(e)}
+			z = cocycle{blocks: s.support(), obstruction: e, votes: votes, settled: true}
 			z.coarse = slices.ContainsFunc(z.blocks, func(b block) bool { return !s.isPoint(max(b.a, b.b)) })
 			return z, true
 		}

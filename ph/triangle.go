@@ -1,5 +1,12 @@
 package ph
 
+import (
+	"math/bits"
+
+	"toporegimes/internal/kdtree"
+	"toporegimes/internal/vec"
+)
+
 // firstTriangle looks for the first triangle with a point in each of three
 // nodes. If its last edge comes before *first, it stores that and reports true.
 func (f *filtration) firstTriangle(nodes [3]int32, first *edge) bool {
@@ -17,14 +24,27 @@ func (f *filtration) narrow(a, b, c int32, bc, ac, ab edge, first *edge) bool {
 		*first = last
 		return true
 	}
-	if f.isPoint(a) || f.Nodes[b].Size > f.Nodes[a].Size {
-		a, b, bc, ac = b, a, ac, bc
+	x, y, z := &f.Nodes[a], &f.Nodes[b], &f.Nodes[c]
+	if x.Leaf() && y.Leaf() && z.Leaf() {
+		return f.firstAmongLeaves(x, y, z, first)
 	}
-	if f.isPoint(a) || f.Nodes[c].Size > f.Nodes[a].Size {
-		a, c, bc, ab = c, a, ab, bc
-	}
-	if n := &f.Nodes[a]; n.To-n.From > 64 {
+	if max(x.To-x.From, y.To-y.From, z.To-z.From) > 64 {
 		f.pool.Check()
+	}
+	// Split the largest node, but leave to the end one whose sides are too short
+	// to matter. Among near-copies of three points, that saves a factor of n.
+	need := func(n *kdtree.Node, sides float64) float64 {
+		if n.Leaf() {
+			return -2
+		} else if slack := last.value - sides; slack > 0 && slack*(slack/last.value) > 36*max(x.Size, y.Size, z.Size) {
+			return -1
+		}
+		return n.Size
+	}
+	if p, q, r := need(x, max(ab.value, ac.value)), need(y, max(ab.value, bc.value)), need(z, max(ac.value, bc.value)); q > p && q > r {
+		a, b, bc, ac = b, a, ac, bc
+	} else if r > p {
+		a, c, bc, ab = c, a, ab, bc
 	}
 	left, right := f.Nodes[a].Left, f.Nodes[a].Right
 	lc, lb, rc, rb := f.bound(left, c), f.bound(left, b), f.bound(right, c), f.bound(right, b)
@@ -33,6 +53,37 @@ func (f *filtration) narrow(a, b, c int32, bc, ac, ab edge, first *edge) bool {
 	}
 	found := f.narrow(left, b, c, bc, lc, lb, first)
 	return f.narrow(right, b, c, bc, rc, rb, first) || found
+}
+
+// firstAmongLeaves is narrow by brute force, for nodes of a block or less.
+func (f *filtration) firstAmongLeaves(x, y, z *kdtree.Node, first *edge) (found bool) {
+	var ab, ac, d vec.Vector
+	var reach [vec.Lanes]vec.Mask // by point of y: the points of z within reach
+	var known vec.Mask
+	yLeaf, yLanes := f.Within(y)
+	zLeaf, zLanes := f.Within(z)
+	for a := x.From; a < x.To; a++ {
+		bs := f.Distances(&ab, a, yLeaf, first.value) & yLanes
+		if bs == 0 {
+			continue
+		}
+		cs := f.Distances(&ac, a, zLeaf, first.value) & zLanes
+		for ; bs != 0 && cs != 0; bs &= bs - 1 {
+			i := bits.TrailingZeros32(bs) % vec.Lanes
+			b := yLeaf.From + int32(i)
+			if known>>i&1 == 0 {
+				reach[i], known = f.Distances(&d, b, zLeaf, first.value), known|1<<i
+			}
+			for m := cs & reach[i]; m != 0 && newEdge(ab[i], a, b).before(*first); m &= m - 1 {
+				j := bits.TrailingZeros32(m) % vec.Lanes
+				c := zLeaf.From + int32(j)
+				if last := later(newEdge(ab[i], a, b), later(newEdge(ac[j], a, c), f.edge(b, c))); last.before(*first) {
+					*first, found = last, true
+				}
+			}
+		}
+	}
+	return found
 }
 
 // firstInLune lowers *first to the node's first point in the lune of e, if any.

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"toporegimes/internal/kdtree"
 	"toporegimes/internal/vec"
 	"toporegimes/internal/work"
 )
@@ -19,7 +20,7 @@ type walker struct {
 	goal   int32
 	cuts   map[int32][]cut // by point: where its edges cross a cocycle
 	sheets []*sheet
-	queue  heap[float64] // the estimate and the state, with its length when queued
+	queue  frontier
 	here   state
 	length float64 // of the walk to here
 	stack  []cut
@@ -37,7 +38,8 @@ type cut struct {
 }
 
 type sheet struct {
-	length   []float64 // by node: the best walk to a point, or the worst of those in a leaf or fan
+	length   []float64    // by point: the best walk so far
+	worst    []vec.Vector // by fan and lane: no point there has a greater length
 	previous []state
 }
 
@@ -49,12 +51,9 @@ func (f *filtration) shortestWalk(a, b int32, limit edge, elders []bar) []int32 
 	defer w.memory.Close()
 	start := state{a, w.findCuts(a, b, elders)}
 	w.offer(w.sheet(start.parities), start, 0)
-	for len(w.queue) > 0 {
-		next := w.queue.pop()
-		w.here, w.length = state{int32(next.ends >> 8), uint8(next.ends)}, next.what
-		if w.length > w.sheets[w.here.parities].length[w.here.point] {
-			continue
-		}
+	for len(w.queue.items) > 0 {
+		w.here = w.queue.pop()
+		w.length = w.sheets[w.here.parities].length[w.here.point]
 		if w.here == (state{b, 0}) {
 			walk := []int32{b}
 			for at := w.here; at != start; walk = append(walk, at.point) {
@@ -64,7 +63,7 @@ func (f *filtration) shortestWalk(a, b int32, limit edge, elders []bar) []int32 
 			return walk
 		}
 		f.pool.Check()
-		w.relax(f.Root, 0, w.here.parities, w.cuts[w.here.point])
+		w.relax(f.Root, w.here.parities, w.cuts[w.here.point])
 	}
 	return nil
 }
@@ -95,23 +94,25 @@ func (w *walker) findCuts(a, b int32, elders []bar) (parities uint8) {
 
 func (w *walker) sheet(parities uint8) *sheet {
 	if w.sheets[parities] == nil {
-		w.memory.Charge(48 * w.N)
-		w.sheets[parities] = &sheet{slices.Repeat([]float64{math.Inf(1)}, len(w.Nodes)), make([]state, w.N)}
+		w.memory.Charge(40 * w.N)
+		w.queue.places[parities] = make([]int32, w.N)
+		unreached := slices.Repeat([]float64{math.Inf(1)}, w.N+vec.Lanes)
+		w.sheets[parities] = &sheet{unreached, slices.Repeat([]vec.Vector{vec.Vector(unreached)}, w.Fans()), make([]state, w.N)}
 	}
 	return w.sheets[parities]
 }
 
 func (w *walker) offer(s *sheet, to state, length float64) {
 	s.length[to.point], s.previous[to.point] = length, w.here
-	estimate := length + math.Sqrt(w.Distance(to.point, w.goal))
-	w.queue.push(edge{estimate, uint64(to.point)<<8 | uint64(to.parities)}, length)
+	w.queue.lower(estimate{length + math.Sqrt(w.Distance(to.point, w.goal)), to})
 }
 
-// relax steps from here into a node at a squared distance of gap. In a dense
-// cloud a point has thousands of edges, but most lead to nodes in which every
-// point has already been reached as well, and those are passed over whole.
-func (w *walker) relax(id int32, gap float64, parities uint8, cuts []cut) {
-	node, mark := &w.Nodes[id], len(w.stack)
+// relax steps from here into a node. In a dense cloud a point has thousands of
+// edges, but most lead to nodes in which every point has already been reached as
+// well, and those are passed over whole. It returns the worst length in the node,
+// on the sheet that it was given, or 0 if it has not worked that out.
+func (w *walker) relax(id int32, parities uint8, cuts []cut) (worst float64) {
+	node, mark, given := &w.Nodes[id], len(w.stack), parities
 	for _, c := range cuts {
 		if c.from <= node.From && node.To <= c.to {
 			parities ^= c.flips
@@ -119,38 +120,63 @@ func (w *walker) relax(id int32, gap float64, parities uint8, cuts []cut) {
 			w.stack = append(w.stack, c)
 		}
 	}
-	cuts = w.stack[mark:]
-	s := w.sheet(parities)
-	if len(cuts) == 0 && w.length+math.Sqrt(gap) >= s.length[id] {
-		return
-	}
-	var d vec.Vector
-	worst := 0.0
-	if node.Leaf() {
-		for m := w.Distances(&d, w.here.point, node, w.limit.value); m != 0; m &= m - 1 {
-			lane := bits.TrailingZeros32(m) % vec.Lanes
-			to, sheet := state{node.From + int32(lane), parities}, s
-			for _, c := range cuts {
-				if c.from <= to.point && to.point < c.to {
-					to.parities ^= c.flips
-					sheet = w.sheet(to.parities)
-				}
-			}
-			length := w.length + math.Sqrt(d[lane])
-			if length < sheet.length[to.point] && newEdge(d[lane], w.here.point, to.point).before(w.limit) {
-				w.offer(sheet, to, length)
-			}
-		}
-		worst = slices.Max(s.length[node.From:node.To])
+	if cuts = w.stack[mark:]; node.Leaf() {
+		worst = w.relaxLeaf(node, parities, cuts)
 	} else {
+		var gaps vec.Vector
 		fan := w.Fan(id)
-		for m := w.Gaps(&d, w.here.point, fan, w.limit.value); m != 0; m &= m - 1 {
-			lane := bits.TrailingZeros32(m) % vec.Lanes
-			w.relax(fan.Nodes[lane], d[lane], parities, cuts)
+		worsts := &w.sheet(parities).worst[fan.Number]
+		m := w.Gaps(&gaps, w.here.point, fan, w.limit.value)
+		if len(cuts) == 0 {
+			m &= vec.Shorter(w.length, &gaps, worsts)
 		}
-		for _, child := range fan.Nodes[:bits.Len32(fan.Lanes)] {
-			worst = max(worst, s.length[child])
+		for ; m != 0; m &= m - 1 {
+			lane := bits.TrailingZeros32(m) % vec.Lanes
+			if x := w.relax(fan.Nodes[lane], parities, cuts); x > 0 {
+				worsts[lane], worst = x, x
+			}
+		}
+		if worst > 0 {
+			worst = greatest(worsts[:bits.Len32(fan.Lanes)])
 		}
 	}
-	s.length[id], w.stack = worst, w.stack[:mark]
+	if w.stack = w.stack[:mark]; parities != given {
+		return 0
+	}
+	return worst
+}
+
+func (w *walker) relaxLeaf(leaf *kdtree.Node, parities uint8, cuts []cut) (worst float64) {
+	var d vec.Vector
+	lengths := w.sheet(parities).length[leaf.From:]
+	m := w.Distances(&d, w.here.point, leaf, w.limit.value)
+	if len(cuts) == 0 && m != 0 {
+		m &= vec.Shorter(w.length, &d, (*vec.Vector)(lengths))
+	}
+	if m == 0 {
+		return 0
+	}
+	for ; m != 0; m &= m - 1 {
+		lane := bits.TrailingZeros32(m) % vec.Lanes
+		to := state{leaf.From + int32(lane), parities}
+		for _, c := range cuts {
+			if c.from <= to.point && to.point < c.to {
+				to.parities ^= c.flips
+			}
+		}
+		s, length := w.sheet(to.parities), w.length+math.Sqrt(d[lane])
+		if length < s.length[to.point] && newEdge(d[lane], w.here.point, to.point).before(w.limit) {
+			w.offer(s, to, length)
+		}
+	}
+	return greatest(lengths[:leaf.To-leaf.From])
+}
+
+// greatest is slices.Max for lengths, whose bits are in order, without a branch.
+func greatest(lengths []float64) float64 {
+	most := uint64(0)
+	for _, x := range lengths {
+		most = max(most, math.Float64bits(x))
+	}
+	return math.Float64frombits(most)
 }

@@ -30,6 +30,7 @@ func (n *Node) Lanes() vec.Mask { return 1<<uint(n.To-n.From) - 1 }
 
 // A Fan is up to sixteen nodes, each a leaf or a fan, in the order of their points.
 type Fan struct {
+	Number int // among the tree's fans
 	Nodes [vec.Lanes]int32
 	Lanes vec.Mask
 	Boxes []float64
@@ -55,6 +56,7 @@ type Tree struct {
 	Shift   int // the tree's lengths are the cloud's times 2^Shift
 	boxes   []float64
 	leaves  []float64
+	leafOf  []int32 // by point
 	fans    []Fan
 	table   []float64
 }
@@ -62,7 +64,7 @@ type Tree struct {
 // New builds the tree of c.
 func New(pool *work.Pool, account *work.Account, c cloud.Cloud) *Tree {
 	dim := min(c.Dim, maxBoxDim)
-	account.Charge(c.N * (110 + 22*c.Dim + 28*dim))
+	account.Charge(footprint(c.N, c.Dim))
 	rows, set := c.Distinct()
 	n := len(rows)
 	t := &Tree{Rows: rows, Copies: make([]int32, n), PointOf: set, Nodes: make([]Node, 2*n), BoxDim: dim, boxes: make([]float64, 2*n*dim)}
@@ -100,6 +102,9 @@ func New(pool *work.Pool, account *work.Account, c cloud.Cloud) *Tree {
 	return t
 }
 
+// footprint is about how many bytes a tree takes, without a table.
+func footprint(n, dim int) int { return n * (110 + 22*dim + 28*min(dim, maxBoxDim)) }
+
 // Length converts one of the tree's squared distances to a length in the cloud.
 func (t *Tree) Length(squared float64) float64 { return math.Ldexp(math.Sqrt(squared), -t.Shift) }
 
@@ -115,6 +120,15 @@ func (t *Tree) Box(node int32) (lo, hi []float64) {
 
 // Fan returns the fan of a node that was reached through fans and is no leaf.
 func (t *Tree) Fan(node int32) *Fan { return &t.fans[t.Nodes[node].block] }
+
+// Fans counts the fans.
+func (t *Tree) Fans() int { return len(t.fans) }
+
+// Within returns the leaf that holds a small node, and the node's lanes in it.
+func (t *Tree) Within(n *Node) (*Node, vec.Mask) {
+	leaf := &t.Nodes[t.leafOf[n.From]]
+	return leaf, n.Lanes() << uint(n.From-leaf.From)
+}
 
 // split builds the subtree of a range of points by halving the box's longest
 // side, which keeps boxes round and parts clumps from the space around them.
@@ -185,7 +199,7 @@ func (t *Tree) group(pool *work.Pool) {
 		if to-from == 1 {
 			return
 		}
-		fan := Fan{Lanes: 1<<(to-from) - 1, Boxes: make([]float64, 2*vec.Lanes*t.BoxDim)}
+		fan := Fan{Number: len(t.fans), Lanes: 1<<(to-from) - 1, Boxes: make([]float64, 2*vec.Lanes*t.BoxDim)}
 		for lane, child := range open[from:to] {
 			lo, hi := t.Box(child)
 			fan.Nodes[lane], fan.Sizes[lane], fan.froms[lane] = child, t.Nodes[child].Size, float64(t.Nodes[child].From)
@@ -200,6 +214,9 @@ func (t *Tree) group(pool *work.Pool) {
 		node := &t.Nodes[id]
 		if node.Leaf() {
 			node.block, leaves, open = int32(len(leaves)), append(leaves, id), append(open, id)
+			for range node.To - node.From {
+				t.leafOf = append(t.leafOf, id)
+			}
 			return
 		}
 		from := len(open)
@@ -215,6 +232,7 @@ func (t *Tree) group(pool *work.Pool) {
 			}
 		}
 	}
+	t.leafOf = make([]int32, 0, t.N)
 	visit(t.Root)
 	closeFan(t.Root, 0, len(open))
 	if t.table != nil {

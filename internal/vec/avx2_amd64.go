@@ -33,6 +33,9 @@ func gapsAVX2(dst *Vector, lo, hi *float64, dim int, boxes *float64, limit float
 func atMostAVX2(v *Vector, limit float64) Mask
 
 //go:noescape
+func shorterAVX2(start float64, squares, best *Vector) Mask
+
+//go:noescape
 func lessAVX2(a, b *Vector) Mask
 
 //go:noescape

@@ -98,6 +98,19 @@ TEXT ·lessAVX2(SB), NOSPLIT, $0-20
 	VZEROUPPER
 	RET
 
+#define SHORTER(at, acc, t, u) VSQRTPD at(SI), acc; VADDPD Y12, acc, acc; VCMPPD $1, at(DI), acc, acc
+
+// func shorterAVX2(start float64, squares, best *Vector) Mask
+TEXT ·shorterAVX2(SB), NOSPLIT, $0-28
+	VBROADCASTSD start+0(FP), Y12
+	MOVQ squares+8(FP), SI
+	MOVQ best+16(FP), DI
+	EACH(SHORTER)
+	MASK
+	MOVL AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
 #define DOT(at, acc, t, u) VMOVUPD at(R9), t; VSUBPD Y13, t, t; VMULPD Y12, t, t; VADDPD t, acc, acc
 #define BEHIND(at, acc, t, u) \
 	VADDPD at(R13), Y12, t; VCMPPD $1, acc, t, acc; VCMPPD $1, at(R12), Y13, u; VANDPD u, acc, acc

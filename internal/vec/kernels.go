@@ -34,6 +34,14 @@ func Less(a, b *Vector) Mask {
 	return lessPlain(a, b)
 }
 
+// Shorter returns the lanes where start plus the root of squares is below best.
+func Shorter(start float64, squares, best *Vector) Mask {
+	if hasAVX2 {
+		return shorterAVX2(start, squares, best)
+	}
+	return shorterPlain(start, squares, best)
+}
+
 // Exposed returns the live boxes that lie wholly behind none of the planes.
 // A plane is a normal u, an offset c and a start s, laid end to end. It hides
 // box i if u·(x-origin) > c+margin[i] throughout the box, and near[i] > s.

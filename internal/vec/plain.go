@@ -102,6 +102,14 @@ func lessPlain(a, b *Vector) (m Mask) {
 	return m
 }
 
+func shorterPlain(start float64, squares, best *Vector) Mask {
+	var lengths Vector
+	for i, x := range squares {
+		lengths[i] = start + math.Sqrt(x)
+	}
+	return lessPlain(&lengths, best)
+}
+
 func exposedPlain(live Mask, origin, planes, boxes []float64, near, margin *Vector) Mask {
 	dim := len(origin)
 	for ; len(planes) > 0 && live != 0; planes = planes[dim+2:] {
