@@ -20,12 +20,11 @@ const maxCells = 1 << 20 // three cell numbers fit in one word
 // Estimate returns the count at each row. Only occupied cells take memory.
 func (b Bins) Estimate(ctx context.Context, points *mat.Dense) (Estimate, error) {
 	return run(ctx, points, func(pool *work.Pool, account *work.Account, c cloud.Cloud) Estimate {
-		if b.Cells < 2 || b.Cells > maxCells {
-			pool.Fail(cloud.Invalid("the number of bins is %d; it must be from 2 to %d", b.Cells, maxCells))
-		}
+		pool.Fail(cloud.CheckRange("the number of bins", b.Cells, 2, maxCells))
 		axes := c
 		if c.Dim > 3 {
-			axes = c.Project(c.EOFs(pool, min(3, c.N)))
+			mean, basis := c.Principal(pool)
+			axes = c.Project(mean, mat.DenseCopyOf(basis.Slice(0, min(3, basis.RawMatrix().Rows), 0, c.Dim)))
 		}
 		lo, hi := make([]float64, axes.Dim), make([]float64, axes.Dim)
 		vec.Bounds(lo, hi, axes.Data)

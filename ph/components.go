@@ -2,18 +2,19 @@ package ph
 
 import "slices"
 
-// A merge is the death of a component. Its points are a chain in the forest.
+// A merge is the death of one component into another.
 type merge struct {
 	edge
-	first, last int32
-	rows        int
+	dies, lives chain
 }
+
+// A chain is the points of a component, linked in the forest.
+type chain struct{ first, last, rows int32 }
 
 // A forest records how the components merge.
 type forest struct {
 	merges []merge // in order
 	next   []int32 // chains every component's points, the survivor's first
-	root   int32
 }
 
 // kruskal splits the critical edges into merges and the births of loops. The
@@ -43,40 +44,44 @@ func (f *filtration) kruskal(critical []edge) (t forest, births []edge) {
 			a, b = b, a
 		}
 		lives, dies := &sets[a], &sets[b]
-		t.merges = append(t.merges, merge{e, b, dies.last, int(dies.rows)})
-		t.next[lives.last], t.root = b, a
+		t.merges = append(t.merges, merge{e, chain{b, dies.last, dies.rows}, chain{a, lives.last, lives.rows}})
+		t.next[lives.last] = b
 		*lives, dies.parent = set{a, dies.last, lives.rows + dies.rows, min(lives.row, dies.row)}, a
 	}
 	return t, births
 }
 
 // components fills in the degree-0 part of s.
-func (f *filtration) components(s *Slice, t forest, top int) {
-	// The component that never dies is given as it was before the last merge.
-	whole := merge{never, t.root, t.root, len(f.PointOf)}
-	if n := len(t.merges); n > 0 {
-		whole.rows -= t.merges[n-1].rows
-		for t.next[whole.last] != t.merges[n-1].first {
-			whole.last = t.next[whole.last]
-		}
-	}
+func (f *filtration) components(s *Slice, t forest, opts Options) {
 	s.H0, s.Sizes = make([]Bar, 0, f.N), make([]int, 0, f.N)
-	for _, m := range slices.Backward(append(t.merges, whole)) {
+	add := func(m merge) {
 		bar := Bar{Death: f.length(m.edge)}
 		if bar.Lifespan() == 0 {
-			continue
+			return
 		}
-		s.H0, s.Sizes = append(s.H0, bar), append(s.Sizes, m.rows)
-		if len(s.Components) < top {
-			a, b := m.points()
-			s.Components = append(s.Components, Component{bar, f.members(t, m), [2]int{int(f.Rows[a]), int(f.Rows[b])}})
+		s.H0, s.Sizes = append(s.H0, bar), append(s.Sizes, int(m.dies.rows))
+		if len(s.Components) < opts.Top {
+			c := Component{Bar: bar, Members: f.members(t, m.dies)}
+			if opts.Partners && m.edge != never {
+				c.Partners = f.members(t, m.lives)
+			}
+			s.Components = append(s.Components, c)
 		}
+	}
+	// The component that never dies is given as it was before the last merge.
+	whole := chain{rows: int32(len(f.PointOf))}
+	if n := len(t.merges); n > 0 {
+		whole = t.merges[n-1].lives
+	}
+	add(merge{edge: never, dies: whole})
+	for _, m := range slices.Backward(t.merges) {
+		add(m)
 	}
 }
 
-func (f *filtration) members(t forest, m merge) []int {
+func (f *filtration) members(t forest, m chain) []int {
 	f.pool.Check()
-	f.account.Charge(8 * m.rows)
+	f.account.Charge(8 * int(m.rows))
 	inside := make([]bool, f.N)
 	for v := m.first; !inside[m.last]; v = t.next[v] {
 		inside[v] = true

@@ -15,7 +15,8 @@ const MaxElders = 6
 type bar struct {
 	birth edge
 	*cocycle
-	walk []int32 // the shortest cycle through the birth edge, valid or not
+	walk  []int32   // the shortest cycle through the birth edge, valid or not
+	parts [][]int32 // the cycles that represent it
 }
 
 // loops fills in the degree-1 part of s.
@@ -41,10 +42,11 @@ func (f *filtration) loops(s *Slice, births []edge, cocycles []cocycle, opts Opt
 	})
 	s.Loops = make([]Loop, len(top))
 	f.pool.For(len(top), func(_, i int) {
-		parts, shortest := f.represent(top[i], top[:i])
+		parts := f.represent(&top[i], top[:i])
+		top[i].parts = parts
 		a, b := top[i].obstruction.points()
 		filling := [3]int{int(f.Rows[a]), int(f.Rows[b]), int(f.Rows[top[i].pivot().apex])}
-		s.Loops[i] = Loop{Bar: s.H1[i], IsShortest: shortest, Filling: filling}
+		s.Loops[i] = Loop{Bar: s.H1[i], IsShortest: len(parts) == 1, Filling: filling}
 		for _, part := range parts {
 			rows := make([]int, len(part))
 			for k, v := range part {
@@ -58,16 +60,16 @@ func (f *filtration) loops(s *Slice, births []edge, cocycles []cocycle, opts Opt
 
 // represent returns cycles whose sum is born and dies with b. A cycle of the
 // birth edge and earlier edges does so exactly when it crosses no elder's cocycle.
-func (f *filtration) represent(b bar, longer []bar) (parts [][]int32, shortest bool) {
-	var elders []bar
-	for _, e := range longer {
-		if e.birth.before(b.birth) && e.obstruction.value > b.obstruction.value {
+func (f *filtration) represent(b *bar, longer []bar) (parts [][]int32) {
+	var elders []*bar
+	for i := range longer {
+		if e := &longer[i]; e.birth.before(b.birth) && e.obstruction.value > b.obstruction.value {
 			elders = append(elders, e)
 		}
 	}
 	// An elder's own walk crosses it, and no younger cocycle. So going from the
 	// youngest elder to the oldest clears every crossing.
-	slices.SortFunc(elders, func(x, y bar) int { return y.birth.compare(x.birth) })
+	slices.SortFunc(elders, youngestFirst)
 	parts = [][]int32{b.walk}
 	for _, e := range elders {
 		if f.crosses(e.cocycle, parts...) {
@@ -80,8 +82,10 @@ func (f *filtration) represent(b bar, longer []bar) (parts [][]int32, shortest b
 			parts = [][]int32{walk}
 		}
 	}
-	return parts, len(parts) == 1
+	return parts
 }
+
+func youngestFirst(x, y *bar) int { return y.birth.compare(x.birth) }
 
 // crosses reports whether z sums to 1 over some closed walks.
 func (f *filtration) crosses(z *cocycle, walks ...[]int32) (odd bool) {
@@ -103,30 +107,50 @@ func (f *filtration) crosses(z *cocycle, walks ...[]int32) (odd bool) {
 	return odd
 }
 
-// trace records which of the caller's walks go round each loop. A step that
-// comes too late for some loop's cocycle is replaced by the shortest earlier path.
-func (f *filtration) trace(loops []Loop, bars []bar, walks [][]int) {
-	limit := never
-	for _, b := range bars {
-		if b.obstruction.before(limit) {
+// trace writes each of the caller's cycles as a sum of the bars' own.
+func (f *filtration) trace(loops []Loop, bars []bar, cycles [][][]int) {
+	limit, byAge := never, make([]int, len(bars))
+	for i, b := range bars {
+		if byAge[i] = i; b.obstruction.before(limit) {
 			limit = b.obstruction
 		}
 	}
-	for _, rows := range walks {
+	slices.SortFunc(byAge, func(i, j int) int { return youngestFirst(&bars[i], &bars[j]) })
+	for _, cycle := range cycles {
+		walks := f.reroute(cycle, limit)
+		var terms []*bar
+		for _, i := range byAge {
+			b := &bars[i]
+			odd := f.crosses(b.cocycle, walks...)
+			for _, term := range terms {
+				odd = odd != (term.birth.before(b.obstruction) && f.crosses(b.cocycle, term.parts...))
+			}
+			if loops[i].Traced = append(loops[i].Traced, odd); odd {
+				terms = append(terms, b)
+			}
+		}
+	}
+}
+
+// reroute turns closed walks of rows into walks of points on edges before limit,
+// by replacing each later step with the shortest earlier path. It returns nil if
+// some step has none.
+func (f *filtration) reroute(cycle [][]int, limit edge) (walks [][]int32) {
+	for _, rows := range cycle {
 		var walk []int32
 		for k, row := range rows {
 			u, v := f.PointOf[row], f.PointOf[rows[(k+1)%len(rows)]]
-			if f.edge(u, v).before(limit) {
-				walk = append(walk, u)
-			} else if path := f.shortestWalk(u, v, limit, nil); path != nil {
-				walk = append(walk, path...)
-			} else {
-				walk = nil
-				break
+			path := []int32{u}
+			if !f.edge(u, v).before(limit) {
+				if path = f.shortestWalk(u, v, limit, nil); path == nil {
+					return nil
+				}
 			}
+			walk = append(walk, path...)
 		}
-		for i, b := range bars {
-			loops[i].Encircled = append(loops[i].Encircled, walk != nil && f.crosses(b.cocycle, walk))
+		if len(walk) > 0 {
+			walks = append(walks, walk)
 		}
 	}
+	return walks
 }

@@ -21,10 +21,13 @@ const MaxSlices = 10000
 // Options say what to compute beyond the barcodes.
 type Options struct {
 	// Top is how many components get their members, and how many loops a cycle.
-	Top int
-	// Trace lists closed walks, as rows, for Loop.Encircled. Only Persistence
-	// takes it.
-	Trace [][]int
+	Top   int
+	Entry []float64
+	// Partners asks for the other side of each listed component's merge.
+	Partners bool
+	// Trace lists cycles for Loop.Traced, each as the Parts of a loop. Only
+	// Persistence takes it.
+	Trace [][][]int
 	// Budget is how many steps a loop may take edge by edge before it moves to
 	// clusters. Zero is the tuned value. No bar depends on it.
 	Budget int
@@ -42,8 +45,8 @@ type Component struct {
 	// Members are its rows just before it merges into a larger one, ascending.
 	// Those of the component that never dies are its side of the last merge.
 	Members []int
-	// Bridge is the edge, as two rows, by which it merges, if it does.
-	Bridge [2]int
+	// Partners are the rows of the component into which it merges, if asked for.
+	Partners []int
 }
 
 // A Loop is a bar of degree 1.
@@ -57,9 +60,9 @@ type Loop struct {
 	IsShortest bool
 	// Filling is the triangle, as three rows, that kills it.
 	Filling [3]int
-	// Encircled says, for each walk in Options.Trace, whether it goes round this
-	// loop an odd number of times.
-	Encircled []bool
+	// Traced says, for each cycle in Options.Trace, whether this loop is a term
+	// when that cycle is written as a sum of the listed loops.
+	Traced []bool
 }
 
 // A Slice is the persistence of one cloud. Every list has the longest-lived
@@ -92,27 +95,26 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 		c, err := cloud.From(points)
 		pool.Fail(err)
 		pool.Fail(opts.check(0))
-		pool.Fail(checkRange("the number of slices", len(sizes), 1, MaxSlices))
-		rows, keys := make([]int32, len(ranking)), make([]float64, len(sizes))
-		for i, row := range ranking {
-			pool.Fail(checkRange("a ranked row", row, 0, c.N-1))
-			rows[i] = int32(row)
+		pool.Fail(cloud.CheckRange("the number of slices", len(sizes), 1, MaxSlices))
+		keys := make([]float64, len(sizes))
+		for _, row := range ranking {
+			pool.Fail(cloud.CheckRange("a ranked row", row, 0, c.N-1))
 		}
 		for i, size := range sizes {
-			pool.Fail(checkRange("the size of a slice", size, 1, len(ranking)))
+			pool.Fail(cloud.CheckRange("the size of a slice", size, 1, len(ranking)))
 			pool.Expect(size)
 			keys[i] = -float64(size)
 		}
 		account := pool.Account()
 		defer account.Close()
-		account.Charge(8 * len(rows) * c.Dim)
+		account.Charge(8 * len(ranking) * c.Dim)
 		result, largest := make([]*Slice, len(sizes)), order.Ascending(keys, nil)
 		report := func(s *stage, i int32) {
 			result[i] = s.slice(opts)
 			result[i].renumber(ranking)
 			account.Charge(24*len(result[i].H0) + 16*len(result[i].H1))
 		}
-		whole := newStage(pool, c.Take(rows[:sizes[largest[0]]]))
+		whole := newStage(pool, cloud.Take(c, ranking[:sizes[largest[0]]]))
 		defer whole.account.Close()
 		whole.finish(opts.budget())
 
@@ -152,10 +154,11 @@ func (s *Slice) renumber(rows []int) {
 			list[i] = rows[row]
 		}
 	}
-	for i, c := range s.Components {
-		apply(s.Components[i].Bridge[:])
-		apply(c.Members)
-		slices.Sort(c.Members)
+	for _, c := range s.Components {
+		for _, list := range [2][]int{c.Members, c.Partners} {
+			apply(list)
+			slices.Sort(list)
+		}
 	}
 	for i, loop := range s.Loops {
 		apply(s.Loops[i].Filling[:])
@@ -166,17 +169,10 @@ func (s *Slice) renumber(rows []int) {
 }
 
 func (o Options) check(rows int) error {
-	for _, row := range slices.Concat(o.Trace...) {
-		if err := checkRange("a traced row", row, 0, rows-1); err != nil {
+	for _, row := range slices.Concat(slices.Concat(o.Trace...)...) {
+		if err := cloud.CheckRange("a traced row", row, 0, rows-1); err != nil {
 			return err
 		}
 	}
-	return checkRange("top", o.Top, 0, MaxTop)
-}
-
-func checkRange(what string, value, least, most int) error {
-	if value < least || value > most {
-		return cloud.Invalid("%s is %d; it must be from %d to %d", what, value, least, most)
-	}
-	return nil
+	return cloud.CheckRange("top", o.Top, 0, MaxTop)
 }

@@ -90,12 +90,8 @@ func TestSlicesEqualTheirOwnPersistence(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		rows := make([]int32, c.N)
-		for k, row := range ranking {
-			rows[k] = int32(row)
-		}
 		for k, size := range sizes {
-			if want := compute(t, c.Take(rows[:size]), Options{}); !sameBars(got[k], want.H0, want.H1) {
+			if want := compute(t, cloud.Take(c, ranking[:size]), Options{}); !sameBars(got[k], want.H0, want.H1) {
 				t.Fatalf("cloud %d: the slice of %d rows differs", i, size)
 			}
 		}
@@ -156,8 +152,12 @@ func TestABarThatNeedsTwoRings(t *testing.T) {
 
 func TestMembers(t *testing.T) {
 	c := cloud.Cloud{Data: []float64{10, 0, 0, 1, 12, 0, 30}, N: 7, Dim: 1}
-	s := compute(t, c, Options{Top: 3})
-	want := []Component{{Bar{0, math.Inf(1)}, []int{0, 1, 2, 3, 4, 5}, s.Components[0].Bridge}, {Bar{0, 18}, []int{6}, [2]int{6, 4}}, {Bar{0, 9}, []int{0, 4}, [2]int{0, 3}}}
+	s := compute(t, c, Options{Top: 3, Partners: true})
+	want := []Component{
+		{Bar{0, math.Inf(1)}, []int{0, 1, 2, 3, 4, 5}, nil},
+		{Bar{0, 18}, []int{6}, []int{0, 1, 2, 3, 4, 5}},
+		{Bar{0, 9}, []int{0, 4}, []int{1, 2, 3, 5}},
+	}
 	if !reflect.DeepEqual(s.Components, want) || !slices.Equal(s.Sizes, []int{6, 1, 2, 1, 1}) {
 		t.Errorf("got %v with sizes %v", s.Components, s.Sizes)
 	}

@@ -115,7 +115,7 @@ func (s *stage) slice(opts Options) *Slice {
 	result := new(Slice)
 	s.pool.For(2, func(_, degree int) {
 		if degree == 0 {
-			s.components(result, s.forest, opts.Top)
+			s.components(result, s.forest, opts)
 		} else {
 			s.loops(result, s.births, s.cocycles, opts)
 		}

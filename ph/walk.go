@@ -46,7 +46,7 @@ type sheet struct {
 // shortestWalk returns the points of the shortest walk from a to b that, once
 // closed by the edge ab, crosses each elder an even number of times. It returns
 // nil if there is none.
-func (f *filtration) shortestWalk(a, b int32, limit edge, elders []bar) []int32 {
+func (f *filtration) shortestWalk(a, b int32, limit edge, elders []*bar) []int32 {
 	w := walker{filtration: f, memory: f.pool.Account(), limit: limit, goal: b, sheets: make([]*sheet, 1<<len(elders))}
 	defer w.memory.Close()
 	start := state{a, w.findCuts(a, b, elders)}
@@ -69,7 +69,7 @@ func (f *filtration) shortestWalk(a, b int32, limit edge, elders []bar) []int32 
 }
 
 // findCuts indexes the elders' blocks by point, and returns the parities of ab.
-func (w *walker) findCuts(a, b int32, elders []bar) (parities uint8) {
+func (w *walker) findCuts(a, b int32, elders []*bar) (parities uint8) {
 	w.cuts = map[int32][]cut{}
 	for i, elder := range elders {
 		for _, pair := range elder.blocks {

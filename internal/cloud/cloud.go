@@ -24,6 +24,14 @@ func (e InputError) Error() string { return string(e) }
 // Invalid formats an InputError.
 func Invalid(format string, args ...any) error { return InputError(fmt.Sprintf(format, args...)) }
 
+// CheckRange refuses a setting that is out of range.
+func CheckRange(what string, value, least, most int) error {
+	if value < least || value > most {
+		return Invalid("%s is %d; it must be from %d to %d", what, value, least, most)
+	}
+	return nil
+}
+
 // A Cloud is N points of Dim coordinates each, row by row.
 type Cloud struct {
 	Data   []float64
@@ -76,7 +84,7 @@ func (c Cloud) Row(i int) []float64 { return c.Data[i*c.Dim : (i+1)*c.Dim] }
 func (c Cloud) Head(n int) Cloud { return Cloud{c.Data[:n*c.Dim], n, c.Dim} }
 
 // Take copies the given rows.
-func (c Cloud) Take(rows []int32) Cloud {
+func Take[Row int | int32](c Cloud, rows []Row) Cloud {
 	out := New(len(rows), c.Dim)
 	for i, row := range rows {
 		copy(out.Row(i), c.Row(int(row)))

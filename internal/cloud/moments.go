@@ -97,12 +97,18 @@ func (c Cloud) Cholesky() (lower *mat.TriDense, dependent int) {
 // is cubic in them and cannot be interrupted.
 const MaxEOFColumns = 400
 
-// EOFs returns the mean, and as rows the leading eigenvectors of the covariance,
-// each with its largest loading positive.
+// EOFs returns the mean, and the leading rows of the Principal basis.
 func (c Cloud) EOFs(pool *work.Pool, count int) (mean []float64, basis *mat.Dense) {
-	if count < 1 || count > min(c.N, c.Dim) {
-		pool.Fail(Invalid("eofs is %d; for %d rows of %d columns it must be from 1 to %d", count, c.N, c.Dim, min(c.N, c.Dim)))
+	mean, basis = c.Principal(pool)
+	if rank, _ := basis.Dims(); count < 1 || count > rank {
+		pool.Fail(Invalid("eofs is %d, but must be from 1 to %d, the number of independent columns", count, rank))
 	}
+	return mean, mat.DenseCopyOf(basis.Slice(0, count, 0, c.Dim))
+}
+
+// Principal returns the mean, and as rows the eigenvectors of the covariance that
+// have any variance, greatest first, each with its largest loading positive.
+func (c Cloud) Principal(pool *work.Pool) (mean []float64, basis *mat.Dense) {
 	if c.Dim > MaxEOFColumns {
 		pool.Fail(Invalid("%d columns are too many to decompose here (the most is %d); reduce them with eofs= first", c.Dim, MaxEOFColumns))
 	}
@@ -122,14 +128,14 @@ func (c Cloud) EOFs(pool *work.Pool, count int) (mean []float64, basis *mat.Dens
 		pool.Fail(Invalid("the EOFs did not converge; check the data for extreme values"))
 	}
 	values, vectors := eigen.RawValues(), eigen.RawQ()
-	basis = mat.NewDense(count, c.Dim, nil)
-	for k := range count {
-		row := mat.Col(basis.RawRowView(k), c.Dim-1-k, vectors)
-		if floats.Max(row) < -floats.Min(row) {
+	rank := floats.Count(func(v float64) bool { return v > 1e-14*values[c.Dim-1] }, values)
+	if rank == 0 {
+		pool.Fail(Invalid("every column is constant, so there are no EOFs; pass data that varies"))
+	}
+	basis = mat.NewDense(rank, c.Dim, nil)
+	for k := range rank {
+		if row := mat.Col(basis.RawRowView(k), c.Dim-1-k, vectors); floats.Max(row) < -floats.Min(row) {
 			floats.Scale(-1, row)
-		}
-		if values[c.Dim-1-k] <= 1e-14*values[c.Dim-1] {
-			pool.Fail(Invalid("the columns are constant or collinear, and have only %d EOFs; ask for no more than that", k))
 		}
 	}
 	return mean, basis

@@ -31,11 +31,11 @@ func (n *Node) Lanes() vec.Mask { return 1<<uint(n.To-n.From) - 1 }
 // A Fan is up to sixteen nodes, each a leaf or a fan, in the order of their points.
 type Fan struct {
 	Number int // among the tree's fans
-	Nodes [vec.Lanes]int32
-	Lanes vec.Mask
-	Boxes []float64
-	Sizes vec.Vector
-	froms vec.Vector
+	Nodes  [vec.Lanes]int32
+	Lanes  vec.Mask
+	Boxes  []float64
+	Sizes  vec.Vector
+	froms  vec.Vector
 }
 
 // Before returns the lanes that have a point numbered below v.
@@ -76,7 +76,7 @@ func New(pool *work.Pool, account *work.Account, c cloud.Cloud) *Tree {
 	t.Shift = t.Rescale(exponent)
 	t.Root = t.split(pool, 0, int32(n))
 	if dim < c.Dim {
-		t.Cloud = c.Take(rows)
+		t.Cloud = cloud.Take(c, rows)
 		narrow := t.Shift
 		t.Shift = t.Rescale(exponent)
 		for i, x := range t.boxes {

@@ -68,7 +68,7 @@ func Ascending(keys []float64, tie func(i, j int32) int) []int32 {
 }
 
 // Gather returns items in the order of indices.
-func Gather[T any](items []T, indices []int32) []T {
+func Gather[T any, Index int | int32](items []T, indices []Index) []T {
 	out := make([]T, len(indices))
 	for i, j := range indices {
 		out[i] = items[j]

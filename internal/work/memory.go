@@ -27,10 +27,20 @@ func (p *Pool) Account() *Account { return &Account{pool: p} }
 func (a *Account) Charge(bytes int) {
 	a.held.Add(int64(bytes))
 	p := a.pool
-	if needed := p.charged.Add(int64(bytes)); p.budget > 0 && needed > p.budget && bytes > 0 {
+	needed := p.charged.Add(int64(bytes))
+	if needed > large {
+		p.wasLarge.Store(true)
+	}
+	if p.budget > 0 && needed > p.budget && bytes > 0 {
 		p.Fail(&MemoryError{needed, p.budget})
 	}
 }
 
 // Close gives back everything that was charged.
 func (a *Account) Close() { a.pool.charged.Add(-a.held.Swap(0)) }
+
+const large = 200 << 20
+
+// WasLarge reports whether the job used enough memory to be worth returning to
+// the system at once.
+func (p *Pool) WasLarge() bool { return p.wasLarge.Load() }

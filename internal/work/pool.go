@@ -11,14 +11,21 @@ import (
 
 // A Pool runs the loops of one job on a bounded number of goroutines.
 type Pool struct {
-	workers     int
-	idle        atomic.Int32
-	stop        <-chan struct{}
-	failure     atomic.Pointer[error]
-	done, total atomic.Int64
-	budget      int64
-	charged     atomic.Int64
+	*job
+	*progress
 }
+
+type job struct {
+	workers  int
+	idle     atomic.Int32
+	stop     <-chan struct{}
+	failure  atomic.Pointer[error]
+	budget   int64
+	charged  atomic.Int64
+	wasLarge atomic.Bool
+}
+
+type progress struct{ done, total atomic.Int64 }
 
 type poolKey struct{}
 
@@ -28,7 +35,7 @@ func With(ctx context.Context, workers int, budget int64) (context.Context, *Poo
 	if cores := runtime.GOMAXPROCS(0); workers <= 0 || workers > 4*cores {
 		workers = cores
 	}
-	p := &Pool{workers: workers, stop: ctx.Done(), budget: budget}
+	p := &Pool{&job{workers: workers, stop: ctx.Done(), budget: budget}, new(progress)}
 	p.idle.Store(int32(workers - 1))
 	return context.WithValue(ctx, poolKey{}, p), p
 }
@@ -135,6 +142,12 @@ func (p *Pool) hire() bool {
 // depend on the number of workers.
 func (p *Pool) Chunks(n, size int, body func(worker, from, to int)) {
 	p.For((n+size-1)/size, func(worker, i int) { body(worker, i*size, min(n, (i+1)*size)) })
+}
+
+// Quiet returns a context that shares this pool but reports no progress, for the
+// inner steps of work that counts itself.
+func Quiet(ctx context.Context, p *Pool) context.Context {
+	return context.WithValue(ctx, poolKey{}, &Pool{p.job, new(progress)})
 }
 
 // Expect announces units of work to come.

@@ -1,0 +1,110 @@
+"""Which columns of a table are coordinates, and which only say where a row is."""
+
+import re
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+_PARTS = {
+    "year": "year yr yyyy years",
+    "month": "month mon mm months",
+    "day": "day dd days",
+    "hour": "hour hr hh",
+    "minute": "minute",
+}
+_PART_OF = {spelling: part for part, spellings in _PARTS.items() for spelling in spellings.split()}
+_TIME = re.compile(r"(.*[_ ])?(date|datum|datetime|time|timestamp|yyyymmdd|yyyymmddhh)([_ ]?\(.*\))?")
+_INDEX = re.compile(r"unnamed: \d+|index|id|row|level_0|doy|dayofyear|day_of_year|season_year|")
+_DATE = re.compile(r"\d{1,4}([-/. ])\s*(\d{1,2}|[a-z]{3,9})\1\s*\d{1,4}\b.*|[a-z]{3,9}\.? \d+,? \d{4}.*|\d{4}-\d\d")
+
+
+def split_table(frame: Any, dayfirst: bool | None = None) -> tuple[Any, NDArray[Any]]:
+    """Return the columns that are coordinates, and the best times that the table has."""
+    keep, parts, times = [], {}, None
+    for i, (name, column) in enumerate(frame.items()):
+        key = str(name).strip().lower()
+        if column.dtype == object:
+            column = column.infer_objects()
+        if column.dtype.kind not in "biuf":
+            _refuse_spoilt_numbers(name, column)
+            times = _dates(name, column, dayfirst) if times is None else times
+        elif key in _PART_OF and (column.dropna() % 1 == 0).all():
+            parts[_PART_OF[key]] = column
+        elif _is_compact_date(column):
+            times = pd.to_datetime(column.astype("int64").astype(str).str.ljust(10, "0"), format="%Y%m%d%H")
+        elif not _is_index(key, column):
+            keep.append(i)
+    if {"year", "month"} <= parts.keys() and times is None:
+        times = pd.to_datetime(pd.DataFrame({"day": 1} | parts), errors="coerce")
+        if times.isna().any():
+            row = {part: column[times.isna()].iloc[0].item() for part, column in parts.items()}
+            raise ValueError(f"{row} is no date in the standard calendar; correct it, or use a NetCDF file")
+    if not keep:
+        raise ValueError(f"none of the columns {list(frame.columns)} holds numbers other than dates or indices")
+    index = frame.index.to_timestamp() if isinstance(frame.index, pd.PeriodIndex) else frame.index
+    if times is None and index.dtype.kind not in "biufM":
+        times = _dates(index.name, index.to_series(), dayfirst) if index.nlevels == 1 else None
+        index = pd.RangeIndex(len(frame))
+    elif index.dtype.kind != "M" and not index.is_monotonic_increasing:
+        index = pd.RangeIndex(len(frame))
+    ticks = pd.Index(index if times is None or index.dtype.kind == "M" else times)
+    return frame.iloc[:, keep], (ticks.tz_localize(None) if ticks.dtype.kind == "M" else ticks).to_numpy()
+
+
+def _is_index(key: str, column: Any) -> bool:
+    """It is named as one, or counts up in whole and mostly equal steps."""
+    steps = np.diff(column.to_numpy(float, na_value=np.nan))
+    rising = len(steps) > 0 and bool((steps > 0).all())
+    if _INDEX.fullmatch(key) or ((key == "t" or _TIME.fullmatch(key)) and rising) or key in ("date", "time"):
+        return True
+    return rising and len(steps) >= 9 and not (steps % 1).any() and np.mean(steps == steps.min()) > 0.8
+
+
+def _is_compact_date(column: Any) -> bool:
+    """Numbers such as 19790101 or 1979010112."""
+    values = column.to_numpy(float, na_value=np.nan)
+    if not (len(values) and ((values >= 1e7) & (values < 3e9)).all() and (values % 1 == 0).all()):
+        return False
+    days = np.where(values > 1e9, values // 100, values).astype("int64").astype(str)
+    return bool(pd.to_datetime(days, format="%Y%m%d", errors="coerce").notna().all())
+
+
+def _refuse_spoilt_numbers(name: Any, column: Any) -> None:
+    """Dropping a column of numbers as text, for one stray word, would change the result unseen."""
+    if column.dtype.kind == "O" and not isinstance(column.dtype, pd.CategoricalDtype | pd.PeriodDtype):
+        sample = column.dropna().iloc[:1000].astype(str)
+        if pd.to_numeric(sample, errors="coerce").notna().mean() > 0.5:
+            raise ValueError(f"column {name!r} holds numbers as text; convert it with pandas.to_numeric, or drop it")
+
+
+def _dates(name: Any, column: Any, dayfirst: bool | None) -> Any:
+    """The column as dates, or None if it is some other text."""
+    if column.dtype.kind == "M":
+        return column
+    text = column.astype(str).str.strip()
+    if not len(text) or text.iloc[:100].str.lower().str.fullmatch(_DATE).mean() <= 0.5:
+        return None
+    readings, first = [], text.dropna().iloc[0]
+    year_leads = first[:4].isdigit()
+    for day_leads in (False,) if year_leads else (True, False) if dayfirst is None else (dayfirst,):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            style = pd.tseries.api.guess_datetime_format(first, dayfirst=day_leads) or "mixed"
+            for attempt in (style, "mixed") if year_leads else (style,):
+                dates = pd.to_datetime(text, format=attempt, dayfirst=day_leads, errors="coerce", utc=True)
+                if dates.notna().all():
+                    break
+        readings.append(dates)
+    whole = [dates for dates in readings if dates.notna().all()]
+    if not whole:
+        bad = text[max(readings, key=lambda dates: dates.notna().sum()).isna()].iloc[0]
+        raise ValueError(f"{bad!r} in column {name!r} is no date in the standard calendar; correct it")
+    if len(whole) == 2 and not whole[0].equals(whole[1]):
+        raise ValueError(
+            f"dates such as {first!r} in column {name!r} could have the day or the month first; "
+            "say which (dayfirst= in toporegimes.read, or --date-order), or write them as YYYY-MM-DD"
+        )
+    return whole[0]

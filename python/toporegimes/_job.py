@@ -1,0 +1,140 @@
+"""The one job runner: it starts work in Go, waits where Ctrl-C can reach, and reads the result."""
+
+import contextlib
+import ctypes
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _abi, _memory
+from ._types import Floats, Integers, frozen, whole
+
+T = TypeVar("T")
+_POLL = 50  # milliseconds
+
+
+class Executor(Protocol):
+    """A concurrent.futures executor or a dask.distributed client."""
+
+    def submit(self, function: Any, /, *arguments: Any) -> Any: ...
+
+
+class Arrays(Protocol):
+    """The named arrays of the C interface, from a job or from a saved result."""
+
+    def floats(self, name: str, part: int = 0) -> Floats: ...
+    def integers(self, name: str, part: int = 0) -> Integers: ...
+
+
+@dataclass(frozen=True)
+class Job:
+    library: ctypes.CDLL
+    handle: int
+
+    def floats(self, name: str, part: int = 0) -> Floats:
+        return self._read(self.library.tr_doubles, np.float64, name, part)
+
+    def integers(self, name: str, part: int = 0) -> Integers:
+        return self._read(self.library.tr_integers, np.int64, name, part)
+
+    def _read(self, copy: Callable[..., int], dtype: type, name: str, part: int) -> NDArray[Any]:
+        out: NDArray[Any] = np.empty(copy(self.handle, name.encode(), part, None, 0), dtype)
+        if out.size:
+            copy(self.handle, name.encode(), part, ctypes.byref(ctypes.c_char.from_buffer(out)), out.size)
+        return frozen(out)
+
+    def error(self, status: int) -> Exception:
+        text = ctypes.create_string_buffer(self.library.tr_message(self.handle, None, 0))
+        self.library.tr_message(self.handle, text, len(text))
+        message = text.value.decode()
+        if status == _abi.MEMORY:
+            return MemoryError(
+                f"{message}; use fewer rows, columns (eofs=) or workers, or allow more memory "
+                "(max_memory=, the batch job's limit, ulimit -v)"
+            )
+        return ValueError(message) if status == _abi.INVALID else RuntimeError(message)
+
+
+@dataclass(frozen=True)
+class Runner:
+    """The resources that a user allows a call."""
+
+    workers: int | None = None
+    max_memory: int | str | None = None
+    progress: bool | None = None
+
+    @contextlib.contextmanager
+    def run(self, starter: str, *arguments: Any, title: str = "") -> Iterator[Job]:
+        """Run tr_<starter> to its end. The job's arrays can be read inside the block."""
+        workers = 0 if self.workers is None else whole("workers", self.workers, 1)
+        library = _abi.library()
+        size = arguments[0].rows * arguments[0].columns if isinstance(arguments[0], _abi.Matrix) else 2**62
+        limits = _abi.Limits(workers, _memory.budget(self.max_memory, size))
+        handles: list[int] = []
+        try:
+            # Starting and recording are one step in C, so Ctrl-C cannot come between them.
+            handles.extend(map(getattr(library, f"tr_{starter}"), *zip((limits, *arguments))))
+            job = Job(library, handles[0])
+            status = library.tr_wait(job.handle, _POLL, None, None)
+            if status == _abi.RUNNING:
+                status = self._watch(job, title or starter)
+            if status != _abi.OK:
+                raise job.error(status)
+            yield job
+        finally:
+            for handle in handles:
+                library.tr_close(handle)
+
+    def _watch(self, job: Job, title: str) -> int:
+        done, total = ctypes.c_int64(), ctypes.c_int64()
+        with self._bar(title) as report:
+            while (status := int(job.library.tr_wait(job.handle, _POLL, done, total))) == _abi.RUNNING:
+                report(done.value, total.value)
+        return status
+
+    @contextlib.contextmanager
+    def _bar(self, title: str) -> Iterator[Callable[[int, int], None]]:
+        watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+        if not (watched if self.progress is None else self.progress):
+            yield lambda done, total: None
+            return
+        from tqdm.auto import tqdm
+
+        style = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+        with tqdm(desc=title, total=1, delay=0 if self.progress else 1, leave=False, bar_format=style) as bar:
+
+            def report(done: int, total: int) -> None:
+                bar.total = max(total, 1)
+                bar.update(done - bar.n)
+
+            yield report
+
+    def spread(
+        self, executor: Executor | None, task: Callable[..., T], items: Sequence[Any], title: str
+    ) -> list[T]:
+        """Call task(runner, item) for each item, here or on an executor, and keep the order."""
+        results: list[T] = []
+        futures: list[Any] = []
+        inner = Runner(self.workers or (1 if executor else None), self.max_memory, progress=False)
+        with self._bar(title) as report:
+            try:
+                if executor is not None:
+                    futures.extend(executor.submit(task, inner, item) for item in items)
+                for i, item in enumerate(items):
+                    results.append(futures[i].result() if futures else task(inner, item))
+                    report(i + 1, len(items))
+            finally:
+                for future in futures[len(results) :]:
+                    future.cancel()
+        return results
+
+    def draw(self, executor: Executor | None, task: Callable[..., T], count: int, title: str) -> list[T]:
+        """Call task(runner, numbers) on ranges that cover count numbered draws."""
+        if executor is None:
+            return [task(self, range(count))]
+        size = -(-count // 128)
+        return self.spread(executor, task, [range(count)[i : i + size] for i in range(0, count, size)], title)

@@ -1,0 +1,94 @@
+"""The labels of an input's rows or columns, kept so that results can carry them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._types import Floats
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Named dimensions, flattened in order. Rows have (time,) or (member, time)."""
+
+    dims: tuple[str, ...]
+    shape: tuple[int, ...]
+    kind: Literal["numpy", "pandas", "xarray"] = "numpy"
+    coords: dict[str, xr.Variable] = field(default_factory=dict)
+    index: Any = None  # the pandas index itself, which coords cannot always reproduce
+
+    @classmethod
+    def of(cls, array: xr.DataArray, dims: list[str]) -> Layout:
+        import xarray as xr
+
+        coords = {
+            str(name): xr.Variable(c.dims, np.array(c), {k: v for k, v in c.attrs.items() if k != "bounds"})
+            for name, c in array.coords.items()
+            if c.dims and set(c.dims) <= set(dims) and not (c.size and isinstance(c.values.flat[0], tuple))
+        }
+        return cls(tuple(dims), tuple(array.sizes[d] for d in dims), "xarray", coords)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def ticks(self) -> NDArray[Any] | None:
+        """The coordinate of the last dimension: for rows, the times."""
+        return self.coords[self.dims[-1]].values if self.dims and self.dims[-1] in self.coords else None
+
+    def names(self) -> list[str]:
+        """A name for each column."""
+        if len(self.dims) == 1 and self.ticks is not None:
+            return [t if isinstance(t, str) else f"{self.dims[0]} {t}" for t in self.ticks.tolist()]
+        return [f"column {i}" for i in range(self.size)]
+
+    def array(self, values: NDArray[Any], name: str | None = None, lead: tuple[str, ...] = ()) -> xr.DataArray:
+        """Unflatten the last axis of values into a DataArray."""
+        import xarray as xr
+
+        data = values.reshape(values.shape[:-1] + self.shape)
+        return xr.DataArray(data, dims=lead + self.dims, coords=self.coords, name=name)
+
+    def label(self, values: NDArray[Any], name: str) -> Any:
+        """Return one value a row in the kind of container that the input came in."""
+        if self.kind == "numpy":
+            return values
+        if self.kind == "xarray":
+            return self.array(values, name)
+        import pandas as pd
+
+        index = pd.Index(self.ticks, name=self.dims[0]) if self.index is None else self.index
+        return pd.Series(values, index=index, name=name)
+
+    def follows(self) -> NDArray[np.bool_]:
+        """Whether each row comes one time step after the row before it, in the same member."""
+        follows = np.ones(self.shape, bool)
+        follows[..., :1] = False
+        steps = None if self.ticks is None else time_steps(self.ticks)
+        if steps is not None:
+            follows[..., 1:] = (steps > 0) & (steps <= 1.5 * usual_step(steps))
+        return follows.ravel()
+
+
+def time_steps(times: NDArray[Any]) -> Floats | None:
+    """The steps between times, in days if they are dates. None if they are not times at all."""
+    if times.dtype.kind in "iuf":
+        return np.diff(times.astype(float))
+    if times.dtype.kind in "mM" or (times.size and hasattr(times.flat[0], "year")):
+        return np.asarray(np.diff(times).astype("timedelta64[us]") / np.timedelta64(1, "D"), float)
+    return None
+
+
+def usual_step(steps: Floats) -> float:
+    """The lower quartile, which is a single step even if seasons are very short."""
+    forward = steps[steps > 0]
+    return float(np.quantile(forward, 0.25, method="lower")) if forward.size else 0.0

@@ -1,0 +1,127 @@
+"""The test: run the method on surrogates, and set the data against them."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any, Literal, overload
+
+import numpy as np
+
+from . import _abi, _rankings
+from ._bifiltration import bifiltration
+from ._job import Executor, Runner
+from ._method import Method
+from ._regimes import NULLS, Regimes, Test, read_regimes
+from ._samples import member_dimension
+from ._types import Floats, whole
+
+
+@overload
+def find_regimes(data: Any, *, by_member: Literal[False] = False, **options: Any) -> Regimes: ...
+@overload
+def find_regimes(data: Any, *, by_member: Literal[True], **options: Any) -> dict[Any, Regimes]: ...
+def find_regimes(
+    data: Any,
+    *,
+    surrogates: int | None = None,
+    null: str = "phase",
+    alpha: float = 0.05,
+    seed: int = 0,
+    by_member: bool = False,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    max_memory: int | str | None = None,
+    progress: bool | None = None,
+    **options: Any,
+) -> Regimes | dict[Any, Regimes]:
+    """Say whether the data has regimes, which they are, and how sure that is.
+
+    A regime is a component or loop of the bifiltration that outlives those of
+    surrogate data, and across which the density really dips.
+
+    Parameters
+    ----------
+    data : array-like, DataFrame, DataArray or Dataset
+        One row a sample, in order of time.
+    surrogates : int, optional
+        How many to draw: by default 99, or 10 for the paper's test.
+    null : {"phase", "ar1", "gaussian", "paper"}
+        Noise with the data's spectra; a fitted VAR(1); white noise with the data's
+        covariance; or the paper's pooled test, which is not calibrated.
+    alpha : float
+        The chance of any false alarm, over all thresholds and both degrees.
+    seed : int
+        The same seed gives the same verdict, however the work is spread.
+    by_member : bool
+        Analyse each ensemble member alone, and return a dict of the results.
+    executor : concurrent.futures executor or dask.distributed client, optional
+        Where to run the surrogates, or the members. Each task takes one core
+        unless `workers` is given.
+    workers, max_memory, progress
+        As for `persistence`.
+    **options
+        Those of `bifiltration`, such as `density`, `eofs` and `thresholds`.
+
+    Examples
+    --------
+    >>> from toporegimes import systems
+    >>> find_regimes(systems.gaussian(1000), surrogates=19).significant
+    False
+    """
+    if null not in NULLS:
+        raise ValueError(f"null is {null!r}; choose from {', '.join(NULLS)}")
+    count = (10 if null == "paper" else 99) if surrogates is None else whole("surrogates", surrogates)
+    test = Test(null, count, float(alpha), whole("seed", seed, 0))
+    density = options.get("density", "kde")
+    if not (isinstance(density, str | _rankings.Ranking) or callable(density)):
+        raise ValueError("the test must rank surrogates too, so density cannot be fixed values; give a function")
+    runner = Runner(workers, max_memory, progress)
+    _check(runner, test)
+    if not by_member:
+        return _find(test, options, executor, runner, data)
+    dim = member_dimension(data, options.pop("member_dim", None)) if hasattr(data, "dims") else None
+    if dim is None:
+        raise ValueError("by_member needs an xarray input with a member dimension; name it with member_dim=")
+    members = [data.isel({dim: i}) for i in range(data.sizes[dim])]
+    results = runner.spread(executor, partial(_find, test, options, None), members, "members")
+    return dict(zip(data[dim].values.tolist(), results, strict=True))
+
+
+def _check(runner: Runner, test: Test) -> None:
+    """Have Go refuse a hopeless test now, on two points, and not after the real work."""
+    with runner.run("surrogate", _abi.matrix(np.eye(2)), _abi.Method(unscaled=True), test.struct(), 0):
+        pass
+
+
+def _find(test: Test, options: dict[str, Any], executor: Executor | None, runner: Runner, data: Any) -> Regimes:
+    b = bifiltration(data, workers=runner.workers, max_memory=runner.max_memory, progress=runner.progress, **options)
+    points, rows = b._complete()
+    task = partial(_noise, points, b.method, test)
+    try:
+        if callable(b.method.density) and executor is None:
+            runs = runner.spread(None, task, [range(i, i + 1) for i in range(test.surrogates)], "surrogates")
+        else:
+            runs = runner.draw(executor, task, test.surrogates, "surrogates")
+    except ValueError as error:
+        raise ValueError(f"in a surrogate of the data, {error}") from error
+    own = {"values": _abi.array(b._density if rows is None else b._density[rows])}
+    arguments = _abi.matrix(points), b.method.struct(**own), test.struct(), _abi.array(np.concatenate(runs))
+    with runner.run("verdict", *arguments) as job:
+        return read_regimes(job, b, test, rows)
+
+
+def _noise(points: Floats, method: Method, test: Test, runner: Runner, numbers: range) -> Floats:
+    """The longest lifespans of some surrogates."""
+
+    def longest(of: Floats, first: int, count: int) -> Floats:
+        arguments = _abi.matrix(of), method.struct(of), test.struct(), first, count
+        with runner.run("noise", *arguments, title="surrogates") as job:
+            return job.floats("noise")
+
+    if not callable(method.density):
+        return longest(points, numbers.start, len(numbers))
+    runs = []
+    for number in numbers:  # Go cannot call the function, so each surrogate comes out to be ranked
+        with runner.run("surrogate", _abi.matrix(points), method.struct(), test.struct(), number) as job:
+            runs.append(longest(job.floats("points").reshape(points.shape), 0, 0))
+    return np.concatenate(runs)
