@@ -116,7 +116,7 @@ func griddedSums(pool *work.Pool, account *work.Account, c cloud.Cloud) []float6
 func placeOnAxis(c cloud.Cloud, axis int, first [][4]int32, offset [][4]float64) int {
 	xs := make([]float64, c.N)
 	for i := 0; i < c.N && axis < c.Dim; i++ {
-		xs[i] = c.Row(i)[axis] * (math.Sqrt(2*math.Ln2) / spacing)
+		xs[i] = c.Row(i)[axis] / spacing
 	}
 	node, last := -vec.Lanes, math.Inf(-1)
 	for _, i := range order.Ascending(xs, nil) {

@@ -32,8 +32,9 @@ type KDE struct {
 func (k KDE) Estimate(ctx context.Context, points *mat.Dense) (Estimate, error) {
 	return run(ctx, points, func(pool *work.Pool, account *work.Account, c cloud.Cloud) Estimate {
 		account.Charge(32 * len(c.Data))
-		white, logVolume, err := k.whiten(c)
+		whitened, logVolume, err := k.Whiten(c.Dense())
 		pool.Fail(err)
+		white := cloud.Cloud{Data: whitened.RawMatrix().Data, N: c.N, Dim: c.Dim}
 		var sums []float64
 		if !k.Exact && c.Dim <= 4 && c.N > 10_000*max(c.Dim, 3) {
 			sums = griddedSums(pool, account, white)
@@ -60,45 +61,51 @@ func (k KDE) factor(c cloud.Cloud) float64 {
 	return math.Pow(n, -1/(d+4))
 }
 
-// whiten returns the points in coordinates where the kernel is 2^-|x-y|², and
-// the log of the kernel's integral in the original ones.
-func (k KDE) whiten(c cloud.Cloud) (white cloud.Cloud, logVolume float64, err error) {
+// Whiten returns the points in coordinates where the kernel is a standard normal,
+// and the log of the kernel's integral in the original ones.
+func (k KDE) Whiten(points *mat.Dense) (whitened *mat.Dense, logVolume float64, err error) {
+	c, err := cloud.From(points)
+	if err != nil {
+		return nil, 0, err
+	}
 	if c.N <= c.Dim {
-		return white, 0, cloud.Invalid("there are too few rows for a kernel density: %d rows of %d columns. Rows are samples, so transpose the data if need be; for wide data use eofs= or density=\"dtm\"", c.N, c.Dim)
+		return nil, 0, cloud.Invalid("there are too few rows for a kernel density: %d rows of %d columns. Rows are samples, so transpose the data if need be; for wide data use eofs= or density=\"dtm\"", c.N, c.Dim)
 	}
 	if c.Dim > MaxKDEColumns {
-		return white, 0, cloud.Invalid("a kernel density cannot rank %d columns (the most is %d); reduce them with eofs=, or use density=\"dtm\"", c.Dim, MaxKDEColumns)
+		return nil, 0, cloud.Invalid("a kernel density cannot rank %d columns (the most is %d); reduce them with eofs=, or use density=\"dtm\"", c.Dim, MaxKDEColumns)
 	}
 	if !(k.Factor == 0 || k.Factor >= 1e-6 && k.Factor <= 1e6) {
-		return white, 0, cloud.Invalid("the bandwidth is %g; it must be from 1e-6 to 1e6", k.Factor)
+		return nil, 0, cloud.Invalid("the bandwidth is %g; it must be from 1e-6 to 1e6", k.Factor)
 	}
 	mean, spread, err := c.Moments()
 	if err != nil {
-		return white, 0, err
+		return nil, 0, err
 	}
-	white = c.Standardise(mean, spread)
+	white := c.Standardise(mean, spread)
 	lower, dependent := white.Cholesky()
 	if dependent >= 0 {
-		return white, 0, cloud.Invalid("column %d is collinear with the columns before it, so a kernel density is undefined; drop it, or use eofs= or density=\"dtm\"", dependent)
+		return nil, 0, cloud.Invalid("column %d is collinear with the columns before it, so a kernel density is undefined; drop it, or use eofs= or density=\"dtm\"", dependent)
 	}
 	var inverse mat.TriDense
 	if err = inverse.InverseTri(lower); err != nil {
-		return white, 0, cloud.Invalid("the columns are collinear, so a kernel density is undefined; use eofs= or density=\"dtm\"")
+		return nil, 0, cloud.Invalid("the columns are collinear, so a kernel density is undefined; use eofs= or density=\"dtm\"")
 	}
 	width := k.factor(c)
-	inverse.ScaleTri(1/(width*math.Sqrt(2*math.Ln2)), &inverse)
+	inverse.ScaleTri(1/width, &inverse)
 	for i, s := range spread {
 		logVolume += math.Log(s) + math.Log(lower.At(i, i)*width*math.Sqrt(2*math.Pi))
 	}
-	return white.Project(make([]float64, c.Dim), mat.DenseCopyOf(&inverse)), logVolume, nil
+	return white.Project(make([]float64, c.Dim), mat.DenseCopyOf(&inverse)).Dense(), logVolume, nil
 }
 
-// pairwiseSums adds up the kernel over all pairs, computing each pair once.
+// pairwiseSums adds up the kernel over all pairs, computing each pair once. It
+// overwrites the points.
 //
 // The points are cut into tiles. In round r, tile i meets tile i+r, so no two
 // tasks write to one place, and every sum is taken in one fixed order.
 func pairwiseSums(pool *work.Pool, c cloud.Cloud) []float64 {
 	const tile = 24 * vec.Lanes
+	floats.Scale(1/math.Sqrt(2*math.Ln2), c.Data) // the vector kernel is 2^-|x-y|²
 	padded := (c.N + vec.Lanes - 1) / vec.Lanes * vec.Lanes
 	blocks := slices.Repeat([]float64{1e100}, padded*c.Dim) // padding is far from everything
 	for i := range c.N {

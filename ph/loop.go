@@ -107,21 +107,19 @@ func (f *filtration) crosses(z *cocycle, walks ...[]int32) (odd bool) {
 	return odd
 }
 
-// trace writes each of the caller's cycles as a sum of the bars' own.
+// trace writes each of the caller's cycles as a sum of the bars' own. A cycle
+// that appears only after a bar has died is rerouted to just before that.
 func (f *filtration) trace(loops []Loop, bars []bar, cycles [][][]int) {
-	limit, byAge := never, make([]int, len(bars))
-	for i, b := range bars {
-		if byAge[i] = i; b.obstruction.before(limit) {
-			limit = b.obstruction
-		}
+	byAge := make([]int, len(bars))
+	for i := range byAge {
+		byAge[i] = i
 	}
 	slices.SortFunc(byAge, func(i, j int) int { return youngestFirst(&bars[i], &bars[j]) })
 	for _, cycle := range cycles {
-		walks := f.reroute(cycle, limit)
 		var terms []*bar
 		for _, i := range byAge {
 			b := &bars[i]
-			odd := f.crosses(b.cocycle, walks...)
+			odd := f.crosses(b.cocycle, f.reroute(cycle, b.obstruction)...)
 			for _, term := range terms {
 				odd = odd != (term.birth.before(b.obstruction) && f.crosses(b.cocycle, term.parts...))
 			}

@@ -15,17 +15,18 @@ import (
 // show a dip: a place between dense places that is emptier than each of them. No
 // single-peaked density with convex contours has one.
 //
-// The dip is a difference of kernel sums over all the rows, in standard errors.
-// The kernel is sized to the feature, whatever the ranking was. The places were
-// picked for their contrast, so the bar is set by simulation (docs/significance.md).
-var (
-	componentDip = envf("CDIP", 3)
-	loopDip      = envf("LDIP", 3)
+// The dip is a difference of kernel sums over all the rows, in standard errors,
+// whatever the ranking was. The places are picked for their contrast, so each
+// measure's bar comes from its values on uniform cubes (docs/significance.md).
+const (
+	saddleBar = 2
+	gapBar    = 4
+	holeBar   = 3
 )
 
-// gapDip measures the dip between the two sides of a merge. The kernel is narrow
-// along the line between them and wide across it, since a real gap parts the
-// cloud widely and a chance one does not.
+// gapDip measures the dip on the line between the two sides of a merge. Its kernel
+// is sized to the gap, so it sees what saddleDip cannot: gaps finer than Scott's
+// bandwidth, and gaps in many dimensions.
 func gapDip(c cloud.Cloud, members, partners []int) float64 {
 	own := cloud.Take(c, members)
 	from := own.Mean()
@@ -45,45 +46,59 @@ func gapDip(c cloud.Cloud, members, partners []int) float64 {
 		along[i] = floats.Dot(offset, axis) / length
 		across[i] = floats.Dot(offset, offset)/length - along[i]*along[i]
 	}
-	width := max(wide*wide, floats.Sum(order.Gather(across, members))/float64(len(members)))
-	kernel := func(at float64) []float64 {
+	width := max(0.25, floats.Sum(order.Gather(across, members))/float64(len(members)))
+	slab := func(at float64) []float64 {
 		k := make([]float64, c.N)
 		for i := range k {
-			d := (along[i] - at) / narrow
+			d := 8 * (along[i] - at)
 			k[i] = math.Exp(-(d*d + across[i]/width) / 2)
 		}
 		return k
 	}
-	near, far, best := kernel(0), kernel(1), math.Inf(-1)
+	near, far, best := slab(0), slab(1), math.Inf(-1)
 	for _, at := range []float64{0.35, 0.5, 0.65} {
-		best = max(best, dip(kernel(at), near, far))
+		best = max(best, dip(slab(at), near, far))
 	}
 	return best
 }
 
-var wide, narrow, hole, reach = envf("WIDE", 0.5), envf("NARROW", 0.125), envf("HOLE", 0.4), envf("REACH", 1.25)
-
-// holeDip measures the dip at the centre of the triangle that fills a loop,
-// against places just beyond its three corners.
-func holeDip(c cloud.Cloud, filling [3]int) float64 {
+// holeDip measures the dip from each quarter of a cycle to the centre of the
+// triangle that fills it. A wide kernel suits a thick rim, and a narrow one a
+// filament.
+func holeDip(c cloud.Cloud, cycle []int, filling [3]int) float64 {
 	corners := cloud.Take(c, filling[:])
 	centre, radius := corners.Mean(), 0.0
 	for i := range 3 {
-		radius += vec.Distance(centre, corners.Row(i)) / 3
+		radius += math.Sqrt(vec.Distance(centre, corners.Row(i))) / 3
 	}
-	kernel := func(at []float64) []float64 {
-		k := make([]float64, c.N)
-		for i := range k {
-			k[i] = math.Exp(-vec.Distance(at, c.Row(i)) / (2 * hole * hole * radius))
+	best := math.Inf(-1)
+	for _, width := range []float64{0.4, 0.15} {
+		var quarters [4][]float64
+		for q := range quarters {
+			arc := cycle[q*len(cycle)/4 : (q+1)*len(cycle)/4]
+			quarters[q] = make([]float64, c.N)
+			probes := min(len(arc), 6)
+			for k := range probes {
+				row := arc[(2*k+1)*len(arc)/(2*probes)]
+				weights := kernel(c, width*radius, c.Row(row))
+				weights[row] = 0
+				floats.AddScaled(quarters[q], 1/float64(probes), weights)
+			}
 		}
-		return k
+		best = max(best, dip(kernel(c, width*radius, centre), quarters[:]...))
 	}
-	var rims [3][]float64
-	for i := range rims {
-		outward := floats.SubTo(corners.Row(i), corners.Row(i), centre)
-		rims[i] = kernel(floats.AddScaledTo(outward, centre, reach, outward))
+	return best
+}
+
+// kernel returns each row's weight in a Gaussian kernel sum at one place.
+func kernel(c cloud.Cloud, deviation float64, at []float64) []float64 {
+	weights := make([]float64, c.N)
+	for i := range weights {
+		if d := vec.Distance(at, c.Row(i)) / (2 * deviation * deviation); d < 30 {
+			weights[i] = math.Exp(-d)
+		}
 	}
-	return dip(kernel(centre), rims[:]...)
+	return weights
 }
 
 // dip returns the least excess of some kernel sums over a middle one, in standard

@@ -70,6 +70,8 @@ func Judge(ctx context.Context, b *Bifiltration, m Method, t Test, noise []Lifes
 		j := judge{Test: t, pool: pool, points: c, ranking: b.Ranking, scale: t.newScale(append(slices.Clone(noise), t.Longest(b)))}
 		// Sparse and slow rows are not ranked by density, so need show no dip in it.
 		j.needsDip = t.Null != Paper && m.ranksByDensity()
+		j.account = pool.Account()
+		defer j.account.Close()
 		j.Levels = j.scale.levels()
 		for i := range b.Slices {
 			j.examine(ctx, i, b.Slices[i], b.Sizes[i])
@@ -87,6 +89,8 @@ type judge struct {
 	points     cloud.Cloud
 	ranking    []int
 	scale      scale
+	account    *work.Account
+	landscape  *landscape
 	needsDip   bool
 	components componentRegister
 	loops      loopRegister
@@ -121,12 +125,19 @@ func (j *judge) examine(ctx context.Context, i int, s *ph.Slice, size int) {
 		return seen, true
 	}
 	if top[0] > 0 {
+		if j.landscape == nil {
+			j.landscape = newLandscape(ctx, j.pool, j.account, j.points)
+		}
 		for _, c := range slices.Backward(detail(ph.Options{Top: top[0], Partners: true}).Components[1:]) {
 			if !j.counts(len(c.Members), size) {
 				continue
 			}
 			members, partners := j.rows(c.Members), j.rows(c.Partners)
-			if seen, ok := sight(0, c.Bar, gapDip(j.points, members, partners), componentDip); ok {
+			dip, bar := j.landscape.saddleDip(members, partners), float64(saddleBar)
+			if dip < bar {
+				dip, bar = gapDip(j.points, members, partners), gapBar
+			}
+			if seen, ok := sight(0, c.Bar, dip, bar); ok {
 				j.components.add(seen, j.points.N, members, partners)
 			}
 		}
@@ -134,7 +145,7 @@ func (j *judge) examine(ctx context.Context, i int, s *ph.Slice, size int) {
 	if top[1] > 0 {
 		var passed []sightedLoop
 		for _, loop := range detail(ph.Options{Top: top[1], Trace: j.loops.cycles}).Loops {
-			if seen, ok := sight(1, loop.Bar, holeDip(j.points, [3]int(j.rows(loop.Filling[:]))), loopDip); ok {
+			if seen, ok := sight(1, loop.Bar, holeDip(j.points, j.rows(loop.Parts[0]), [3]int(j.rows(loop.Filling[:]))), holeBar); ok {
 				f := Feature{Sighting: seen, First: i, Last: i, IsShortest: loop.IsShortest}
 				for _, part := range loop.Parts {
 					f.Parts = append(f.Parts, j.rows(part))

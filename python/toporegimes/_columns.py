@@ -18,7 +18,7 @@ _PARTS = {
 _PART_OF = {spelling: part for part, spellings in _PARTS.items() for spelling in spellings.split()}
 _TIME = re.compile(r"(.*[_ ])?(date|datum|datetime|time|timestamp|yyyymmdd|yyyymmddhh)([_ ]?\(.*\))?")
 _INDEX = re.compile(r"unnamed: \d+|index|id|row|level_0|doy|dayofyear|day_of_year|season_year|")
-_DATE = re.compile(r"\d{1,4}([-/. ])\s*(\d{1,2}|[a-z]{3,9})\1\s*\d{1,4}\b.*|[a-z]{3,9}\.? \d+,? \d{4}.*|\d{4}-\d\d")
+DATE = re.compile(r"\d{1,4}([-/. ])\s*(\d{1,2}|[a-z]{3,9})\1\s*\d{1,4}\b.*|[a-z]{3,9}\.? \d+,? \d{4}.*|\d{4}-\d\d")
 
 
 def split_table(frame: Any, dayfirst: bool | None = None) -> tuple[Any, NDArray[Any]]:
@@ -85,7 +85,7 @@ def _dates(name: Any, column: Any, dayfirst: bool | None) -> Any:
     if column.dtype.kind == "M":
         return column
     text = column.astype(str).str.strip()
-    if not len(text) or text.iloc[:100].str.lower().str.fullmatch(_DATE).mean() <= 0.5:
+    if not len(text) or text.iloc[:100].str.lower().str.fullmatch(DATE).mean() <= 0.5:
         return None
     readings, first = [], text.dropna().iloc[0]
     year_leads = first[:4].isdigit()

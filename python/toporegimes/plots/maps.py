@@ -1,0 +1,72 @@
+"""Plots of gridded values: composites, and Betti numbers over the plane."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from .._palette import colour
+from ..climate._grid import find
+from .style import literal, many_axes, one_axes
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def as_maps(composite: xr.DataArray) -> xr.DataArray:
+    """The composite as (regime, y, x) or (regime, column), ready to draw."""
+    if composite.ndim == 1:
+        composite = composite.expand_dims("column", 1)
+    if composite.ndim > 3:
+        raise ValueError(f"cannot map the dimensions {composite.dims[1:]}; select a level first")
+    order = [d for d in (find(composite, "latitude"), find(composite, "longitude")) if d in composite.dims]
+    return composite.transpose("regime", *order, ...)
+
+
+def composites(composite: xr.DataArray, *, axes: Any = None) -> NDArray[Any]:
+    """Draw a map for each regime on one colour scale, or bars if the data is not gridded.
+
+    Axes with a cartopy projection may be passed.
+    """
+    maps = as_maps(composite)
+    axes = many_axes(axes, len(maps), size=(4.4, 3.4))
+    least, most = float(maps.min()), float(maps.max())
+    scale: dict[str, Any] = {"vmin": least, "vmax": most, "cmap": "cividis"}
+    if least < 0 < most:
+        scale = {"vmin": min(least, -most), "vmax": max(most, -least), "cmap": "RdBu_r"}
+    units = f" ({maps.attrs['units']})" if maps.attrs.get("units") else ""
+    label = literal(f"{maps.attrs.get('long_name', maps.name or 'mean')}{units}")
+    for k, (ax, panel) in enumerate(zip(axes, maps, strict=True)):
+        ax.set_title(f"regime {int(panel['regime'])}" + (f": {int(panel['rows'])} rows" if "rows" in panel.coords else ""))
+        if panel.ndim == 1:
+            ax.bar([literal(name) for name in panel[panel.dims[0]].values], panel.values, color=colour(k))
+            ax.set(ylabel=label, ylim=(1.05 * min(least, 0), 1.05 * max(most, 0)))
+            ax.axhline(0, color="black", linewidth=0.8)
+            continue
+        if hasattr(ax, "coastlines"):
+            scale["transform"] = importlib.import_module("cartopy.crs").PlateCarree()
+        y, x = panel.dims
+        mesh = ax.pcolormesh(panel[x].values, panel[y].values, panel.values, **scale)
+        ax.set(xlabel=literal(x), ylabel=literal(y))
+    if maps.ndim == 3:
+        axes[0].figure.colorbar(mesh, ax=list(axes), label=label)
+    return np.asarray(axes)
+
+
+def betti(counts: xr.DataArray, *, ax: Axes | None = None, most: int = 6) -> Axes:
+    """Draw the result of `Bifiltration.betti` as a heat map. Counts from `most` up share a colour."""
+    import matplotlib
+
+    axes = one_axes(ax)
+    most = max(1, min(most, int(counts.max())))
+    shades = matplotlib.colormaps["viridis"].resampled(most + 1)
+    grid = counts.transpose("distance", "threshold")
+    mesh = axes.pcolormesh(grid["threshold"], grid["distance"], grid, cmap=shades, vmin=-0.5, vmax=most + 0.5)
+    bar = axes.figure.colorbar(mesh, ax=axes, label=literal(counts.name))
+    bar.set_ticks(range(most + 1), labels=[*map(str, range(most)), f"{most}{'+' * (int(counts.max()) > most)}"])
+    axes.set(xlabel="densest rows kept (%)", ylabel="distance")
+    return axes  # type: ignore[no-any-return]
