@@ -1,6 +1,7 @@
 package ph
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -13,7 +14,7 @@ import (
 // coboundary, and can be dropped: that changes no vote's agreement, and no sum
 // round a cycle. What remains is constant over much larger clusters.
 func (s *sweep) coarsen() {
-	s.now = edge{s.horizon, 1 << 63}
+	s.now = edge{s.horizon, math.MaxUint64}
 	for i := range s.nodes {
 		s.pool.Check()
 		s.activate(int32(i))

@@ -1,10 +1,15 @@
 package ph
 
-import "slices"
+import (
+	"slices"
+
+	"toporegimes/internal/order"
+)
 
 // A merge is the death of one component into another.
 type merge struct {
 	edge
+	born        float64 // the entry of the one that dies
 	dies, lives chain
 }
 
@@ -13,12 +18,14 @@ type chain struct{ first, last, rows int32 }
 
 // A forest records how the components merge.
 type forest struct {
-	merges []merge // in order
+	merges []merge // those that end a bar of some length, in order
+	whole  merge   // the component that never dies
 	next   []int32 // chains every component's points, the survivor's first
 }
 
-// kruskal splits the critical edges into merges and the births of loops. The
-// smaller component dies, or of two equal ones that with the later first row.
+// kruskal splits the critical edges into merges and the births of loops. Of two
+// components the later-born dies, or else the smaller, or else that with the
+// later first row.
 func (f *filtration) kruskal(critical []edge) (t forest, births []edge) {
 	type set struct{ parent, last, rows, row int32 }
 	sets := make([]set, f.N)
@@ -32,63 +39,95 @@ func (f *filtration) kruskal(critical []edge) (t forest, births []edge) {
 		}
 		return v
 	}
-	t = forest{merges: make([]merge, 0, f.N-1), next: make([]int32, f.N)}
+	born := func(int32) float64 { return 0 }
+	var late []int32 // the rows that enter after an equal row, in order
+	if f.entry.given() {
+		born = func(v int32) float64 { return f.entry.ofNode[v] }
+		for _, row := range order.Ascending(f.entry.ofRow, nil) {
+			if v := f.PointOf[row]; f.entry.ofRow[row] > born(v) {
+				late, sets[v].rows = append(late, row), sets[v].rows-1
+			}
+		}
+	}
+
+	t = forest{merges: make([]merge, 0, f.N), next: make([]int32, f.N)}
 	births = make([]edge, 0, len(critical)-(f.N-1))
-	for _, e := range critical {
+	for i, e := range critical {
+		if i%(1<<16) == 0 {
+			f.pool.Check()
+		}
+		for ; len(late) > 0 && f.entry.ofRow[late[0]] < e.value; late = late[1:] {
+			sets[find(f.PointOf[late[0]])].rows++
+		}
 		a, b := e.points()
 		if a, b = find(a), find(b); a == b {
 			births = append(births, e)
 			continue
 		}
-		if sets[a].rows < sets[b].rows || sets[a].rows == sets[b].rows && sets[a].row > sets[b].row {
+		if x, y := &sets[a], &sets[b]; born(a) > born(b) || born(a) == born(b) && (x.rows < y.rows || x.rows == y.rows && x.row > y.row) {
 			a, b = b, a
 		}
 		lives, dies := &sets[a], &sets[b]
-		t.merges = append(t.merges, merge{e, chain{b, dies.last, dies.rows}, chain{a, lives.last, lives.rows}})
+		if e.value > born(b) {
+			t.merges = append(t.merges, merge{e, born(b), chain{b, dies.last, dies.rows}, chain{a, lives.last, lives.rows}})
+		}
 		t.next[lives.last] = b
 		*lives, dies.parent = set{a, dies.last, lives.rows + dies.rows, min(lives.row, dies.row)}, a
+	}
+
+	// The component that never dies is given as it was before its last merge.
+	root := find(0)
+	t.whole = merge{edge: never, born: born(root), dies: chain{root, sets[root].last, int32(len(f.PointOf))}}
+	for _, m := range slices.Backward(t.merges) {
+		if m.lives.first == root {
+			t.whole.edge, t.whole.dies = m.edge, m.lives
+			break
+		}
 	}
 	return t, births
 }
 
 // components fills in the degree-0 part of s.
 func (f *filtration) components(s *Slice, t forest, opts Options) {
-	s.H0, s.Sizes = make([]Bar, 0, f.N), make([]int, 0, f.N)
-	add := func(m merge) {
-		bar := Bar{Death: f.length(m.edge)}
-		if bar.Lifespan() == 0 {
-			return
+	bar := func(m merge) Bar { return Bar{f.Length(m.born), f.length(m.edge)} }
+	merges := t.merges
+	if f.entry.given() {
+		keys := make([]float64, len(merges))
+		for i, m := range merges {
+			keys[i] = bar(m).Lifespan()
 		}
+		merges = order.Gather(merges, order.Ascending(keys, nil))
+	}
+	s.H0, s.Sizes = make([]Bar, 0, len(merges)+1), make([]int, 0, len(merges)+1)
+	add := func(m merge, bar Bar) {
 		s.H0, s.Sizes = append(s.H0, bar), append(s.Sizes, int(m.dies.rows))
 		if len(s.Components) < opts.Top {
-			c := Component{Bar: bar, Members: f.members(t, m.dies)}
-			if opts.Partners && m.edge != never {
-				c.Partners = f.members(t, m.lives)
+			c := Component{Bar: bar, Members: f.members(t, m.dies, m.edge)}
+			if opts.Partners && m.lives.rows > 0 {
+				c.Partners = f.members(t, m.lives, m.edge)
 			}
 			s.Components = append(s.Components, c)
 		}
 	}
-	// The component that never dies is given as it was before the last merge.
-	whole := chain{rows: int32(len(f.PointOf))}
-	if n := len(t.merges); n > 0 {
-		whole = t.merges[n-1].lives
-	}
-	add(merge{edge: never, dies: whole})
-	for _, m := range slices.Backward(t.merges) {
-		add(m)
+	add(t.whole, Bar{f.Length(t.whole.born), never.value})
+	for _, m := range slices.Backward(merges) {
+		if b := bar(m); b.Lifespan() > 0 {
+			add(m, b)
+		}
 	}
 }
 
-func (f *filtration) members(t forest, m chain) []int {
+// members lists the rows of a component just before an edge.
+func (f *filtration) members(t forest, c chain, until edge) []int {
 	f.pool.Check()
-	f.account.Charge(8 * int(m.rows))
+	f.account.Charge(8 * int(c.rows))
 	inside := make([]bool, f.N)
-	for v := m.first; !inside[m.last]; v = t.next[v] {
+	for v := c.first; !inside[c.last]; v = t.next[v] {
 		inside[v] = true
 	}
-	rows := make([]int, 0, m.rows)
+	rows := make([]int, 0, c.rows)
 	for row, v := range f.PointOf {
-		if inside[v] {
+		if inside[v] && (!f.entry.given() || f.entry.ofRow[row] < until.value || f.entry.ofRow[row] == f.entry.ofNode[v]) {
 			rows = append(rows, row)
 		}
 	}

@@ -20,7 +20,8 @@
 //
 // # Outline
 //
-//   - filtration.go orders the edges; neighbours.go lists them at each point.
+//   - filtration.go orders the edges; neighbours.go lists them at each point;
+//     entry.go changes the order where points have entry times.
 //   - lune.go finds the critical edges; components.go runs Kruskal over them.
 //   - reduce.go pairs births with pivots, in parallel and deterministically.
 //   - local.go extends a small cocycle edge by edge.

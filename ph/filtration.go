@@ -10,19 +10,20 @@ import (
 )
 
 // An edge is its own place in the total order: squared length, then ends.
+// With entry times the value is the squared scale at which it arrives.
 type edge struct {
 	value float64
-	ends  uint64
+	ends  uint64 // one point in the top 24 bits and the other in the bottom 24
 }
 
 // never comes after every edge.
 var never = edge{value: math.Inf(1)}
 
 func newEdge(value float64, a, b int32) edge {
-	return edge{value, uint64(max(a, b))<<32 | uint64(min(a, b))}
+	return edge{value, uint64(max(a, b))<<40 | uint64(min(a, b))}
 }
 
-func (e edge) points() (a, b int32) { return int32(e.ends >> 32), int32(uint32(e.ends)) }
+func (e edge) points() (a, b int32) { return int32(e.ends >> 40), int32(e.ends & (1<<24 - 1)) }
 
 func (e edge) before(f edge) bool {
 	return e.value < f.value || e.value == f.value && e.ends < f.ends
@@ -57,11 +58,20 @@ type filtration struct {
 	pool       *work.Pool
 	account    *work.Account
 	neighbours neighbours
+	entry      entries
 }
 
 func (f *filtration) length(e edge) float64 { return f.Length(e.value) }
 
-func (f *filtration) edge(a, b int32) edge { return newEdge(f.Distance(a, b), a, b) }
+func (f *filtration) edge(a, b int32) edge { return f.place(f.Distance(a, b), a, b) }
+
+// place is edge for a squared length that is already known.
+func (f *filtration) place(squared float64, a, b int32) edge {
+	if f.entry.given() {
+		return f.entry.edge(squared, a, b)
+	}
+	return newEdge(squared, a, b)
+}
 
 func (f *filtration) isPoint(node int32) bool { return int(node) < f.N }
 
@@ -70,6 +80,9 @@ func (f *filtration) isPoint(node int32) bool { return int(node) < f.N }
 func (f *filtration) bound(a, b int32) edge {
 	if f.isPoint(a) && f.isPoint(b) {
 		return f.edge(a, b)
+	}
+	if f.entry.given() {
+		return edge{value: max(f.Gap(a, b), f.entry.ofNode[a], f.entry.ofNode[b])}
 	}
 	return newEdge(f.Gap(a, b), f.Nodes[a].From, f.Nodes[b].From)
 }

@@ -32,7 +32,14 @@ type cursor struct {
 	list      []kdtree.Neighbour
 }
 
-func (x *cursor) edge() edge { return newEdge(x.list[x.at].Distance, x.point, x.list[x.at].Point) }
+// ahead returns the edge at a cursor.
+func (l *local) ahead(x *cursor) edge {
+	c := x.list[x.at]
+	if l.entry.given() {
+		return l.edge(x.point, c.Point)
+	}
+	return newEdge(c.Distance, x.point, c.Point)
+}
 
 func newLocal(r *reduction) *local {
 	r.neighbours.account.Charge((4 + markBytes) * r.N)
@@ -113,7 +120,7 @@ func (l *local) advance() {
 	l.marks.touch(x.list[x.at].Point, i>>6).joined |= 1 << (i & 63)
 	next := never
 	if x.at++; int(x.at) < len(x.list) || l.refill(x, now) {
-		next = x.edge()
+		next = l.ahead(x)
 	}
 	l.queue.replace(item[int32]{next, i})
 	l.spend(x, 1)
@@ -146,9 +153,11 @@ func (l *local) activate(v int32, now edge) {
 	x, next := cursor{point: v, list: l.neighbours.first[v]}, never
 	for next == never && (int(x.at) < len(x.list) || l.refill(&x, now)) {
 		for _, c := range x.list[x.at:] {
-			if c.Distance >= now.value && !x.edge().before(now) {
-				next = x.edge()
-				break
+			if c.Distance >= now.value {
+				if e := l.ahead(&x); !e.before(now) {
+					next = e
+					break
+				}
 			}
 			l.marks.touch(c.Point, i>>6).joined |= 1 << (i & 63)
 			x.at++

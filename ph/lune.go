@@ -14,7 +14,8 @@ import (
 const bytesPerEdge = 150
 
 // criticalEdges returns, in order, the edges with an empty lune from some points
-// to lower-numbered ones. It notes in needs the last row that each search used.
+// to lower-numbered ones, or with entry times to earlier ones.
+// It notes in needs the last row that each search used.
 func (f *filtration) criticalEdges(points, needs []int32) []edge {
 	scouts := make([]*scout, f.pool.Workers())
 	f.pool.Chunks(len(points), f.chunk(), func(worker, from, to int) {
@@ -51,6 +52,7 @@ type scout struct {
 	*filtration
 	a       int32
 	listed  []kdtree.Neighbour // the edges at a that are already dealt with
+	last    edge               // the last of those
 	shields []kdtree.Neighbour
 	planes  []float64 // the shields, as vec.Exposed takes them
 	need    int32     // the last row that has been found in a lune
@@ -59,9 +61,10 @@ type scout struct {
 
 func (s *scout) survey(a int32) {
 	s.a, s.listed, s.shields, s.planes = a, s.neighbours.first[a], s.shields[:0], s.planes[:0]
-	s.need = 0
+	s.need, s.last = 0, edge{value: -1}
 	for i, b := range s.listed {
 		e := newEdge(b.Distance, a, b.Point)
+		s.last = e
 		if s.blocked(e, b.Point, s.shields) {
 			continue
 		}
@@ -109,7 +112,9 @@ func (s *scout) explore(id int32) {
 	var near, margin vec.Vector
 	fan := s.Fan(id)
 	live := s.Gaps(&near, s.a, fan, math.Inf(1))
-	if node.To > s.a {
+	if s.entry.given() {
+		live = s.entry.entered(fan, live, s.entry.ofNode[s.a])
+	} else if node.To > s.a {
 		live &= fan.Before(s.a)
 	}
 	// Rounding errors grow with the distance to a box's farthest corner, whose
@@ -132,17 +137,22 @@ func (s *scout) explore(id int32) {
 
 func (s *scout) exploreLeaf(leaf *kdtree.Node) {
 	var own, other vec.Vector
-	last := s.listed[len(s.listed)-1]
-	live := leaf.Lanes() &^ s.Distances(&own, s.a, leaf, math.Nextafter(last.Distance, -1))
-	if s.a < leaf.To {
+	live := leaf.Lanes() &^ s.Distances(&own, s.a, leaf, math.Nextafter(s.last.value, -1))
+	if s.entry.given() {
+		for v := leaf.From; v < leaf.To; v++ {
+			if !s.entry.before(v, s.a) {
+				live &^= 1 << uint(v-leaf.From)
+			}
+		}
+	} else if s.a < leaf.To {
 		live &= 1<<uint(s.a-leaf.From) - 1
 	}
 	for i := 0; i < len(s.shields) && live != 0; i++ {
 		c := s.shields[i]
 		s.Distances(&other, c.Point, leaf, 0)
 		hidden := vec.Less(&other, &own)
-		if c.Distance >= last.Distance {
-			hidden &^= vec.AtMost(&own, c.Distance)
+		if c.Distance >= s.last.value {
+			hidden &^= vec.AtMost(&own, s.beyond(c.Distance))
 		}
 		if live &^= hidden; live == 0 { // it will likely serve for the next leaf too
 			s.shields[i], s.shields[i/4] = s.shields[i/4], c
@@ -152,33 +162,46 @@ func (s *scout) exploreLeaf(leaf *kdtree.Node) {
 		lane := kdtree.Closest(&own, live)
 		live &^= 1 << lane
 		b := kdtree.Neighbour{Distance: own[lane], Point: leaf.From + int32(lane)}
-		e := newEdge(b.Distance, s.a, b.Point)
-		if !newEdge(last.Distance, s.a, last.Point).before(e) ||
-			slices.ContainsFunc(s.shields, func(c kdtree.Neighbour) bool { return s.inLune(e, c.Point) }) {
+		e := s.place(b.Distance, s.a, b.Point)
+		if !s.last.before(e) {
 			continue
 		}
-		s.shield(b, b.Distance)
-		if s.emptyLune(e, b.Point) {
+		blocked := slices.ContainsFunc(s.shields, func(c kdtree.Neighbour) bool { return s.inLune(e, c.Point) })
+		if !blocked || s.entry.given() && !s.blocked(edge{value: b.Distance}, b.Point, s.shields) {
+			s.shield(b, s.beyond(b.Distance))
+		}
+		if !blocked && s.emptyLune(e, b) {
 			s.found = append(s.found, e)
 		}
 	}
 }
 
-// emptyLune decides an edge from a to b that is too long for a's list.
-func (s *scout) emptyLune(e edge, b int32) bool {
+// beyond returns the squared length past which an edge at a comes after one of
+// the given squared length.
+func (s *scout) beyond(squared float64) float64 {
+	if s.entry.given() {
+		return graded * squared
+	}
+	return squared
+}
+
+// emptyLune decides an edge from a that is too long for a's list.
+func (s *scout) emptyLune(e edge, to kdtree.Neighbour) bool {
+	b := to.Point
 	list := s.neighbours.first[b]
 	if i := slices.IndexFunc(list, func(c kdtree.Neighbour) bool { return c.Point == s.a }); i >= 0 {
 		return !s.blocked(e, s.a, list[:i])
 	}
-	return !s.blocked(e, s.a, list) && !s.blocked(e, b, s.listed) && !s.meetsLune(e, s.Root)
+	return !s.blocked(e, s.a, list) && !s.blocked(e, b, s.listed) && !s.meetsLune(e, s.beyond(to.Distance), s.Root)
 }
 
-// meetsLune reports whether a leaf or fan has a point in the lune of e.
-func (s *scout) meetsLune(e edge, id int32) bool {
+// meetsLune reports whether a leaf or fan has a point in the lune of e. Any such
+// point is within reach of its first end.
+func (s *scout) meetsLune(e edge, reach float64, id int32) bool {
 	var d vec.Vector
 	a, b := e.points()
 	if node := &s.Nodes[id]; node.Leaf() {
-		m := s.Distances(&d, a, node, e.value)
+		m := s.Distances(&d, a, node, reach)
 		if m != 0 {
 			m &= s.Distances(&d, b, node, e.value)
 		}
@@ -191,8 +214,8 @@ func (s *scout) meetsLune(e edge, id int32) bool {
 		return false
 	}
 	fan := s.Fan(id)
-	for m := s.Gaps(&d, a, fan, e.value) & s.Gaps(&d, b, fan, e.value); m != 0; m &= m - 1 {
-		if s.meetsLune(e, fan.Nodes[bits.TrailingZeros32(m)]) {
+	for m := s.Gaps(&d, a, fan, reach) & s.Gaps(&d, b, fan, e.value); m != 0; m &= m - 1 {
+		if s.meetsLune(e, reach, fan.Nodes[bits.TrailingZeros32(m)]) {
 			return true
 		}
 	}

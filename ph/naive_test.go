@@ -13,6 +13,7 @@ import (
 // naive is the textbook reduction of the boundary matrix of every triangle.
 type naive struct {
 	cloud.Cloud
+	entry   []float64
 	edges   [][2]int // by length
 	index   [][]int  // the place of each pair in edges
 	reduced map[int]*big.Int
@@ -20,10 +21,15 @@ type naive struct {
 	h0, h1  []Bar
 }
 
-func (r *naive) length(a, b int) float64 { return math.Sqrt(vec.Distance(r.Row(a), r.Row(b))) }
+func (r *naive) length(a, b int) float64 {
+	return max(math.Sqrt(vec.Distance(r.Row(a), r.Row(b))), r.entry[a], r.entry[b])
+}
 
-func reduceNaively(c cloud.Cloud) *naive {
-	r := &naive{Cloud: c, reduced: map[int]*big.Int{}, filled: map[int]float64{}, h0: []Bar{{0, math.Inf(1)}}}
+func reduceNaively(c cloud.Cloud, entry []float64) *naive {
+	if entry == nil {
+		entry = make([]float64, c.N)
+	}
+	r := &naive{Cloud: c, entry: entry, reduced: map[int]*big.Int{}, filled: map[int]float64{}, h0: []Bar{{slices.Min(entry), math.Inf(1)}}}
 	component := make([]int, c.N)
 	for a := range c.N {
 		component[a], r.index = a, append(r.index, make([]int, c.N))
@@ -38,7 +44,10 @@ func reduceNaively(c cloud.Cloud) *naive {
 	}
 	for i, e := range r.edges {
 		if keep, drop := component[e[0]], component[e[1]]; keep != drop {
-			r.h0 = append(r.h0, Bar{0, value(i)})
+			if entry[keep] > entry[drop] {
+				keep, drop = drop, keep
+			}
+			r.h0 = append(r.h0, Bar{entry[drop], value(i)})
 			for v := range component {
 				if component[v] == drop {
 					component[v] = keep

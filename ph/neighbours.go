@@ -36,13 +36,16 @@ func (f *filtration) listNeighbours(points []int32) {
 	account.Charge(32*f.N + len(points)*most*neighbourBytes)
 	lists := make([][]kdtree.Neighbour, f.N)
 	f.neighbours = neighbours{lists, make([]atomic.Pointer[[]kdtree.Neighbour], f.N), account}
+	if f.entry.given() { // few of these points will ever need a list
+		return
+	}
 	listers := make([]*lister, f.pool.Workers())
 	f.pool.Chunks(len(points), f.chunk(), func(worker, from, to int) {
 		if listers[worker] == nil {
 			listers[worker] = f.newLister()
 		}
 		for _, v := range points[from:to] {
-			lists[v] = listers[worker].list(v, least, most)
+			lists[v] = listers[worker].keep(listers[worker].searcher.Nearest(v, least, most))
 		}
 	})
 }
@@ -59,15 +62,16 @@ func (f *filtration) chunk() int {
 type lister struct {
 	*filtration
 	searcher kdtree.Searcher
+	arrivals arrivals
 	free     []kdtree.Neighbour
 }
 
 func (f *filtration) newLister() *lister {
-	return &lister{filtration: f, searcher: kdtree.Searcher{Tree: f.Tree}}
+	return &lister{filtration: f, searcher: kdtree.Searcher{Tree: f.Tree}, arrivals: arrivals{filtration: f}}
 }
 
-func (l *lister) list(v int32, least, most int) (list []kdtree.Neighbour) {
-	found := l.searcher.Nearest(v, least, most)
+// keep copies a list to where it will last.
+func (l *lister) keep(found []kdtree.Neighbour) (list []kdtree.Neighbour) {
 	if len(l.free) < len(found) {
 		l.free = make([]kdtree.Neighbour, max(len(found), min(4*l.N, 2048)))
 	}
@@ -84,8 +88,15 @@ func (l *lister) lengthen(v int32, old []kdtree.Neighbour, now edge) []kdtree.Ne
 		return old
 	}
 	_, usual := l.listLength()
-	l.searcher.Expect(now.value * (1 + 2.5/float64(min(l.Dim, 12))))
-	list := l.list(v, len(old)+len(old)/8+1, 4*max(len(old), usual))
+	least, most := len(old)+len(old)/8+1, 4*max(len(old), usual)
+	guess := now.value * (1 + 2.5/float64(min(l.Dim, 12)))
+	var list []kdtree.Neighbour
+	if l.entry.given() {
+		list = l.arrivals.first(nil, v, least, most, guess)
+	} else {
+		l.searcher.Expect(guess)
+		list = l.keep(l.searcher.Nearest(v, least, most))
+	}
 	l.neighbours.account.Charge(len(list) * neighbourBytes)
 	l.neighbours.longer[v].Store(&list)
 	return list

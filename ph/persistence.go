@@ -21,7 +21,10 @@ const MaxSlices = 10000
 // Options say what to compute beyond the barcodes.
 type Options struct {
 	// Top is how many components get their members, and how many loops a cycle.
-	Top   int
+	Top int
+	// Entry, if not nil, is the scale at which each row enters, as along a sloped
+	// line through a bifiltration. The later-born of two components then dies.
+	// Only Persistence takes it.
 	Entry []float64
 	// Partners asks for the other side of each listed component's merge.
 	Partners bool
@@ -81,7 +84,7 @@ func Persistence(ctx context.Context, points *mat.Dense, opts Options) (*Slice, 
 		pool.Fail(err)
 		pool.Fail(opts.check(c.N))
 		pool.Expect(c.N)
-		s := newStage(pool, c)
+		s := newStage(pool, c, opts.Entry)
 		defer s.account.Close()
 		s.finish(opts.budget())
 		return s.slice(opts)
@@ -95,6 +98,9 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 		c, err := cloud.From(points)
 		pool.Fail(err)
 		pool.Fail(opts.check(0))
+		if opts.Entry != nil {
+			pool.Fail(cloud.Invalid("a bifiltration takes no entry times; use Persistence"))
+		}
 		pool.Fail(cloud.CheckRange("the number of slices", len(sizes), 1, MaxSlices))
 		keys := make([]float64, len(sizes))
 		for _, row := range ranking {
@@ -114,7 +120,7 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 			result[i].renumber(ranking)
 			account.Charge(24*len(result[i].H0) + 16*len(result[i].H1))
 		}
-		whole := newStage(pool, cloud.Take(c, ranking[:sizes[largest[0]]]))
+		whole := newStage(pool, cloud.Take(c, ranking[:sizes[largest[0]]]), nil)
 		defer whole.account.Close()
 		whole.finish(opts.budget())
 

@@ -31,13 +31,18 @@ func sameBars(s *Slice, h0, h1 []Bar) bool {
 }
 
 // checkAgainstNaive compares the bars, and checks that each loop represents its own.
-func checkAgainstNaive(t *testing.T, c cloud.Cloud) {
+func checkAgainstNaive(t *testing.T, c cloud.Cloud, entry []float64) {
 	t.Helper()
-	want := reduceNaively(c)
+	want := reduceNaively(c, entry)
 	for _, budget := range budgets {
-		got := compute(t, c, Options{Top: 12, Budget: budget})
+		got := compute(t, c, Options{Top: 12, Budget: budget, Entry: entry})
 		if !sameBars(got, want.h0, want.h1) {
 			t.Fatalf("budget %d, cloud %v:\ngot  %v\nwant %v", budget, c, sorted(got.H1), sorted(want.h1))
+		}
+		for i, component := range got.Components {
+			if len(component.Members) != got.Sizes[i] {
+				t.Fatalf("cloud %v: %v does not have size %d", c, component, got.Sizes[i])
+			}
 		}
 		for _, loop := range got.Loops {
 			longest := 0.0
@@ -57,7 +62,29 @@ func TestAgainstNaiveReduction(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for i := range 700 {
 		dim := []int{1, 2, 2, 3, 3, 4, 6, 10, 20, 40}[rng.IntN(10)]
-		checkAgainstNaive(t, shaped(rng, i%shapes, 1+rng.IntN(45), dim))
+		checkAgainstNaive(t, shaped(rng, i%shapes, 1+rng.IntN(45), dim), nil)
+	}
+}
+
+// entryTimes are random or rise across the cloud, and half the time have ties.
+func entryTimes(rng *rand.Rand, c cloud.Cloud) []float64 {
+	times, span, sloped, tied := make([]float64, c.N), 2*rng.Float64(), rng.IntN(2) == 0, rng.IntN(2) == 0
+	for i := range times {
+		if times[i] = span * rng.Float64(); sloped {
+			times[i] = span * math.Abs(c.Row(i)[0])
+		}
+		if tied {
+			times[i] = math.Floor(2*times[i]) / 2
+		}
+	}
+	return times
+}
+
+func TestEntryTimesAgainstNaiveReduction(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	for i := range 700 {
+		c := shaped(rng, i%shapes, 1+rng.IntN(45), []int{1, 2, 2, 3, 3, 6, 40}[rng.IntN(7)])
+		checkAgainstNaive(t, c, entryTimes(rng, c))
 	}
 }
 
@@ -65,9 +92,13 @@ func TestPathsAgreeOnLargerClouds(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	for i := range 4 * shapes {
 		c := shaped(rng, i%shapes, 200+rng.IntN(300), []int{2, 3, 5, 36}[i%4])
-		want := compute(t, c, Options{Budget: math.MaxInt32})
+		var entry []float64
+		if i%3 == 0 {
+			entry = entryTimes(rng, c)
+		}
+		want := compute(t, c, Options{Budget: math.MaxInt32, Entry: entry})
 		for _, budget := range []int{0, 1, 60} {
-			if !sameBars(compute(t, c, Options{Budget: budget}), want.H0, want.H1) {
+			if !sameBars(compute(t, c, Options{Budget: budget, Entry: entry}), want.H0, want.H1) {
 				t.Errorf("shape %d, budget %d: the barcodes differ", i%shapes, budget)
 			}
 		}
@@ -119,7 +150,7 @@ func TestCyclesAreShortest(t *testing.T) {
 	checked := 0
 	for range 400 {
 		c := shaped(rng, 0, 15+rng.IntN(15), 2+rng.IntN(4))
-		r := reduceNaively(c)
+		r := reduceNaively(c, nil)
 		for _, loop := range compute(t, c, Options{Top: MaxElders + 1}).Loops {
 			walk, length := loop.Parts[0], 0.0
 			for i, a := range walk[1:] {
@@ -144,7 +175,7 @@ func TestABarThatNeedsTwoRings(t *testing.T) {
 		radius, angle := 1+0.1*float64(i/6), float64(i)*math.Pi/3
 		copy(c.Row(i), []float64{radius * math.Cos(angle), radius * math.Sin(angle), 1.2 * float64(i/6)})
 	}
-	checkAgainstNaive(t, c)
+	checkAgainstNaive(t, c, nil)
 	if loop := compute(t, c, Options{Top: 2}).Loops[1]; len(loop.Parts) != 2 || loop.IsShortest {
 		t.Errorf("got %v, want both hexagons", loop)
 	}

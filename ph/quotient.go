@@ -117,8 +117,8 @@ func (q *quotient) survey(i int32, among group, floor float64) {
 	var gaps vec.Vector
 	node, from, joins := q.nodes[i], q.Nodes[q.nodes[i]].From, q.joins(i)
 	lo, hi := q.Box(node)
-	exact := q.BoxDim == q.Dim
-	var near vec.Mask // the blocks ahead whose hulls are within the horizon
+	exact := q.BoxDim == q.Dim && !q.entry.given() // the gap is then the whole bound
+	var near vec.Mask                              // the blocks ahead whose hulls are within the horizon
 	for base := 0; base < len(q.nodes); base += vec.Lanes {
 		b := base / vec.Lanes
 		if b%vec.Lanes == 0 {

@@ -82,7 +82,7 @@ func (r *reduction) sortByPlace(loops []int32) {
 	}
 	keys := make([]uint64, len(loops))
 	for i, loop := range loops {
-		keys[i] = r.births[loop].ends>>32<<32 | uint64(loop)
+		keys[i] = r.births[loop].ends>>40<<32 | uint64(loop)
 	}
 	slices.Sort(keys)
 	for i, key := range keys {

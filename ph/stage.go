@@ -24,10 +24,13 @@ type stage struct {
 }
 
 // newStage starts the computation for a whole cloud.
-func newStage(pool *work.Pool, c cloud.Cloud) *stage {
+func newStage(pool *work.Pool, c cloud.Cloud, entry []float64) *stage {
 	account := pool.Account()
 	account.Charge(bytesPerPoint * c.N)
 	s := &stage{filtration: &filtration{Tree: kdtree.New(pool, account, c), pool: pool, account: account}}
+	if entry != nil {
+		s.setEntries(entry)
+	}
 	s.needs = slices.Repeat([]int32{nobody}, s.N)
 	s.findBirths()
 	return s

@@ -74,10 +74,10 @@ func (f *filtration) firstAmongLeaves(x, y, z *kdtree.Node, first *edge) (found 
 			if known>>i&1 == 0 {
 				reach[i], known = f.Distances(&d, b, zLeaf, first.value), known|1<<i
 			}
-			for m := cs & reach[i]; m != 0 && newEdge(ab[i], a, b).before(*first); m &= m - 1 {
+			for m := cs & reach[i]; m != 0 && f.place(ab[i], a, b).before(*first); m &= m - 1 {
 				j := bits.TrailingZeros32(m) % vec.Lanes
 				c := zLeaf.From + int32(j)
-				if last := later(newEdge(ab[i], a, b), later(newEdge(ac[j], a, c), f.edge(b, c))); last.before(*first) {
+				if last := later(f.place(ab[i], a, b), later(f.place(ac[j], a, c), f.edge(b, c))); last.before(*first) {
 					*first, found = last, true
 				}
 			}

@@ -165,7 +165,7 @@ func (w *walker) relaxLeaf(leaf *kdtree.Node, parities uint8, cuts []cut) (worst
 			}
 		}
 		s, length := w.sheet(to.parities), w.length+math.Sqrt(d[lane])
-		if length < s.length[to.point] && newEdge(d[lane], w.here.point, to.point).before(w.limit) {
+		if length < s.length[to.point] && w.place(d[lane], w.here.point, to.point).before(w.limit) {
 			w.offer(s, to, length)
 		}
 	}

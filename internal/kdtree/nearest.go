@@ -1,6 +1,7 @@
 package kdtree
 
 import (
+	"cmp"
 	"math"
 
 	"toporegimes/internal/vec"
@@ -16,15 +17,20 @@ type Locator struct {
 func (t *Tree) Locator() Locator {
 	l := Locator{t, make([]int32, len(t.Nodes))}
 	copy(l.first, t.Rows)
-	var fill func(id int32) int32
-	fill = func(id int32) int32 {
+	Least(t, l.first)
+	return l
+}
+
+// Least sets the value of each node above the points to the least of theirs.
+func Least[T cmp.Ordered](t *Tree, values []T) {
+	var fill func(id int32) T
+	fill = func(id int32) T {
 		if int(id) >= t.N {
-			l.first[id] = min(fill(t.Nodes[id].Left), fill(t.Nodes[id].Right))
+			values[id] = min(fill(t.Nodes[id].Left), fill(t.Nodes[id].Right))
 		}
-		return l.first[id]
+		return values[id]
 	}
 	fill(t.Root)
-	return l
 }
 
 // Nearest returns the row nearest to p among the given number of first rows,

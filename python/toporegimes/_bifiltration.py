@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from ._plane import ClusterTree, Line
+    from ._plane import Line
+    from ._tree import ClusterTree
 
 _MAX_TABLE_COLUMNS = 400  # the EOFs of anything wider are found as those of a field
 
@@ -169,8 +170,8 @@ class Bifiltration:
         """Follow how components split as the threshold tightens, at one distance.
 
         Components of fewer than `min_size` rows are left out: by default 0.5 % of
-        the rows, and at least 4. `distance` defaults to one in the widest range
-        over which some slice is split.
+        the rows, and at least 4. `distance` defaults to 1.5 times that at which the
+        median slice joins all its components of that size.
         """
         from ._tree import cluster_tree
 

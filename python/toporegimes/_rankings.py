@@ -70,7 +70,7 @@ class Speed:
 Ranking = KDE | Bins | DTM | Speed
 Density = Ranking | Callable[[Floats], Any] | Floats
 NAMES: dict[str, type[Ranking]] = {"kde": KDE, "bins": Bins, "dtm": DTM, "speed": Speed}
-_GIVEN = len(NAMES)
+GIVEN = len(NAMES)
 
 
 def by_name(name: str) -> Ranking:
@@ -88,7 +88,7 @@ def abi_fields(density: Density) -> dict[str, Any]:
     elif isinstance(density, Bins | DTM):
         fields = {"count": density.bins if isinstance(density, Bins) else density.k}
     kinds = (i for i, kind in enumerate(NAMES.values()) if isinstance(density, kind))
-    return fields | {"density": next(kinds, _GIVEN)}
+    return fields | {"density": next(kinds, GIVEN)}
 
 
 def describe(density: Density) -> str:

@@ -113,7 +113,8 @@ class Slice:
         """Draw the rows, in 3-D if they have three columns or more.
 
         `components` and `loops` say how many of the longest to colour. By default,
-        those that live at least a third as long as the longest finite bar.
+        those that live at least a third as long as the longest, leaving out
+        components with under 1 % of the rows.
         """
         from .plots import clouds
 

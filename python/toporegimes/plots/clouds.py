@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -61,10 +61,20 @@ def _features(
         ax.legend(loc="upper left", fontsize="small", framealpha=0.85)
 
 
-def draw_slice(s: Slice, given: Axes | None, components: int | None, loops: int | None) -> Axes:
-    splits = [c for c in s.components[1:] if c.size > 3]
-    least = max((f.lifespan for f in (*splits, *s.loops)), default=0) / 3
-    splits = [c for c in splits if c.lifespan >= least]
+def _splits(s: Slice) -> list[Component]:
+    return [c for c in s.components[1:] if c.size >= max(4, len(s.rows) / 100)]
+
+
+def _notable(slices: Iterable[Slice]) -> float:
+    """The lifespan from which a feature is worth colouring."""
+    return max((f.lifespan for s in slices for f in (*_splits(s), *s.loops)), default=0) / 3
+
+
+def draw_slice(
+    s: Slice, given: Axes | None, components: int | None, loops: int | None, least: float | None = None
+) -> Axes:
+    least = _notable([s]) if least is None else least
+    splits = [c for c in _splits(s) if c.lifespan >= least]
     shown = s.components[:components] if components is not None else s.components[: bool(splits)] + splits
     cycles = s.loops[:loops] if loops is not None else [loop for loop in s.loops if loop.lifespan >= least]
     ax, view = _frame(s, given)
@@ -98,7 +108,7 @@ def draw_panels(b: Bifiltration, thresholds: ArrayLike | None, axes: Any) -> NDA
     slices = [b[p] for p in (np.take(b.thresholds, chosen) if thresholds is None else np.ravel(thresholds))]
     axes = many_axes(axes, len(slices), solid=b.points.shape[1] > 2)
     for s, ax in zip(slices, axes, strict=True):
-        s.plot(ax)
+        draw_slice(s, ax, None, None, _notable(b))
         if b.points.shape[1] > 1:  # the panels share their limits, so the slices nest
             for axis, column in zip("xyz" if ax.name == "3d" else "xy", b.points.T, strict=False):
                 ax.set(**{f"{axis}lim": (np.nanmin(column), np.nanmax(column))})

@@ -27,6 +27,17 @@ def as_maps(composite: xr.DataArray) -> xr.DataArray:
     return composite.transpose("regime", *order, ...)
 
 
+def colour_range(maps: xr.DataArray) -> tuple[float, float]:
+    """Symmetric about zero if the values have both signs."""
+    least, most = float(maps.min()), float(maps.max())
+    return (min(least, -most), max(most, -least)) if least < 0 < most else (least, most)
+
+
+def quantity(maps: xr.DataArray) -> str:
+    units = f" ({maps.attrs['units']})" if maps.attrs.get("units") else ""
+    return f"{maps.attrs.get('long_name', maps.name or 'mean')}{units}"
+
+
 def composites(composite: xr.DataArray, *, axes: Any = None) -> NDArray[Any]:
     """Draw a map for each regime on one colour scale, or bars if the data is not gridded.
 
@@ -34,12 +45,9 @@ def composites(composite: xr.DataArray, *, axes: Any = None) -> NDArray[Any]:
     """
     maps = as_maps(composite)
     axes = many_axes(axes, len(maps), size=(4.4, 3.4))
-    least, most = float(maps.min()), float(maps.max())
-    scale: dict[str, Any] = {"vmin": least, "vmax": most, "cmap": "cividis"}
-    if least < 0 < most:
-        scale = {"vmin": min(least, -most), "vmax": max(most, -least), "cmap": "RdBu_r"}
-    units = f" ({maps.attrs['units']})" if maps.attrs.get("units") else ""
-    label = literal(f"{maps.attrs.get('long_name', maps.name or 'mean')}{units}")
+    least, most = colour_range(maps)
+    scale: dict[str, Any] = {"vmin": least, "vmax": most, "cmap": "RdBu_r" if least == -most else "cividis"}
+    label = literal(quantity(maps))
     for k, (ax, panel) in enumerate(zip(axes, maps, strict=True)):
         ax.set_title(f"regime {int(panel['regime'])}" + (f": {int(panel['rows'])} rows" if "rows" in panel.coords else ""))
         if panel.ndim == 1:

@@ -1,0 +1,106 @@
+"""How components split as the threshold tightens."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from . import _abi
+from ._job import Runner
+from ._slice import read_bars
+from ._types import Integers, frozen, whole
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from ._bifiltration import Bifiltration
+    from ._slice import Slice
+
+_TOP = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    """One component of one slice. `parent` is the place of the one that holds it at the next threshold."""
+
+    threshold: float
+    members: Integers = field(repr=False)
+    parent: int | None
+
+    @property
+    def size(self) -> int:
+        return len(self.members)
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterTree:
+    """The components of every slice at one `distance`, as `nodes`, from the loosest threshold down."""
+
+    distance: float
+    min_size: int
+    nodes: list[Cluster]
+
+    def children(self, place: int | None) -> list[int]:
+        """The places of the nodes that a node splits into; for None, those of the roots."""
+        return [i for i, node in enumerate(self.nodes) if node.parent == place]
+
+    @property
+    def leaves(self) -> list[Cluster]:
+        """The nodes that have no part at a tighter threshold: the peaks of the density."""
+        parents = {node.parent for node in self.nodes}
+        return [node for i, node in enumerate(self.nodes) if i not in parents]
+
+    def __repr__(self) -> str:
+        levels = sorted({node.threshold for node in self.nodes}, reverse=True)
+        lines = [f"{p:7g} %: " + ", ".join(str(n.size) for n in self.nodes if n.threshold == p) for p in levels]
+        return "\n".join([f"ClusterTree at distance {self.distance:.3g}, with components of these sizes:", *lines])
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw the tree, with each component's size."""
+        from .plots import tree
+
+        return tree.draw_tree(self, ax)
+
+
+def cluster_tree(b: Bifiltration, distance: float | None, min_size: int | None) -> ClusterTree:
+    least = max(4, len(b.ranking) // 200) if min_size is None else whole("min_size", min_size, 1)
+    if distance is None:
+        distance = _telling_distance(b, least)
+    if not distance >= 0:
+        raise ValueError(f"distance is {distance}; give a length of 0 or more")
+    nodes: list[Cluster] = []
+    holder = np.full(len(b.points), -1)
+    for threshold, s in reversed(list(zip(b.thresholds, b, strict=True))):
+        for members in _components(b, s, distance, least):
+            parent = int(holder[members[0]])
+            nodes.append(Cluster(threshold, frozen(members), parent if parent >= 0 else None))
+            holder[members] = len(nodes) - 1
+    return ClusterTree(float(distance), least, nodes)
+
+
+def _telling_distance(b: Bifiltration, least: int) -> float:
+    """Somewhat above the scale at which a typical slice holds together."""
+    gaps = [s.h0[1:, 1][s.h0_sizes[1:] >= least].max(initial=0) for s in b]
+    return 1.5 * float(np.median(gaps)) or float(max(s.h0[1:, 1].max(initial=0) for s in b))
+
+
+def _components(b: Bifiltration, s: Slice, distance: float, least: int) -> list[Integers]:
+    """The components of a slice at a distance that have enough rows, largest first."""
+    alive = int((s.h0[:, 1] > distance).sum())
+    if alive == 1:
+        return [np.sort(s.rows)] * (len(s.rows) >= least)
+    components = s.components
+    if alive > len(components):
+        if alive > _TOP:
+            raise ValueError(f"a slice has {alive} components at distance {distance:g}; give a greater distance")
+        with Runner().run("persistence", _abi.matrix(b.points[s.rows]), None, alive, 0) as job:
+            components = read_bars(job, 0, s.rows)[3]
+    # A bar's members are those at its death, so they include any that merged into it after this distance.
+    owner = np.zeros(len(b.points), int)
+    for i, component in enumerate(components[1:alive], 1):
+        owner[component.members] = i
+    rows = np.sort(s.rows)
+    large = np.flatnonzero(np.bincount(owner[rows]) >= least)
+    return sorted((rows[owner[rows] == i] for i in large), key=len, reverse=True)
