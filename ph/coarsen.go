@@ -46,7 +46,7 @@ func (s *sweep) coarsen() {
 		}
 		copy(s.joins(i), s.old)
 	}
-	for len(s.queue) > 0 {
+	for s.queue.first() != never {
 		pair := s.queue.pop().what
 		i, j := s.cluster[pair.a], s.cluster[pair.b]
 		zero, one := s.poll(i, j)

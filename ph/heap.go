@@ -1,5 +1,7 @@
 package ph
 
+import "toporegimes/internal/order"
+
 // An item is anything that falls due at a place in the order of edges.
 type item[T any] struct {
 	edge
@@ -40,4 +42,42 @@ func (h *heap[T]) replace(x item[T]) {
 		s[i], i = s[c], c
 	}
 	s[i] = x
+}
+
+// An agenda is a heap for items that mostly arrive in large batches. Sorting a
+// batch once is several times cheaper than popping it.
+type agenda[T any] struct {
+	heap[T]
+	sorted []item[T]
+}
+
+// load turns an unordered batch, which was appended to the heap of an empty
+// agenda, into its sorted part.
+func (a *agenda[T]) load() {
+	values := make([]float64, len(a.heap))
+	for i, x := range a.heap {
+		values[i] = x.value
+	}
+	byValue := order.Ascending(values, func(i, j int32) int { return a.heap[i].compare(a.heap[j].edge) })
+	a.sorted, a.heap = order.Gather(a.heap, byValue), a.heap[:0]
+}
+
+// first returns when the earliest item is due, or never.
+func (a *agenda[T]) first() edge {
+	e := never
+	if len(a.sorted) > 0 {
+		e = a.sorted[0].edge
+	}
+	if len(a.heap) > 0 && a.heap[0].before(e) {
+		return a.heap[0].edge
+	}
+	return e
+}
+
+func (a *agenda[T]) pop() (x item[T]) {
+	if len(a.sorted) == 0 || len(a.heap) > 0 && a.heap[0].before(a.sorted[0].edge) {
+		return a.heap.pop()
+	}
+	x, a.sorted = a.sorted[0], a.sorted[1:]
+	return x
 }

@@ -18,11 +18,11 @@ type quotient struct {
 	*reduction
 	now      edge
 	horizon  float64
-	queue    heap[block] // pairs of nodes, due at their bound
-	nodes    []int32     // by cluster
-	cluster  []int32     // by node: its cluster, or interior, or unreached
-	boxes    []float64   // the clusters' boxes, in blocks
-	hulls    []float64   // the box of each such block, in blocks
+	queue    agenda[block] // pairs of nodes, due at their bound
+	nodes    []int32       // by cluster
+	cluster  []int32       // by node: its cluster, or interior, or unreached
+	boxes    []float64     // the clusters' boxes, in blocks
+	hulls    []float64     // the box of each such block, in blocks
 	active   bitset
 	matrix   []uint64 // for each cluster a row of joins, then a row of labels
 	stride   int      // the words in a row; 64 times this many clusters fit
@@ -51,7 +51,7 @@ func (q *quotient) reset(now edge) {
 		q.cluster[node] = unreached
 	}
 	clear(q.active)
-	q.now, q.horizon, q.queue, q.nodes, q.interior = now, now.value, q.queue[:0], q.nodes[:0], q.interior[:0]
+	q.now, q.horizon, q.queue, q.nodes, q.interior = now, now.value, agenda[block]{heap: q.queue.heap[:0]}, q.nodes[:0], q.interior[:0]
 	q.assign(q.newCluster(), q.Root)
 }
 
@@ -156,6 +156,8 @@ func (q *quotient) survey(i int32, among group, floor float64) {
 			}
 			if e.before(q.now) {
 				joins.set(int32(base + lane))
+			} else if floor >= 0 {
+				q.queue.heap = append(q.queue.heap, item[block]{e, block{node, other}}) // widen sorts these
 			} else {
 				q.queue.push(e, block{node, other})
 			}
@@ -185,6 +187,7 @@ func (q *quotient) widen(horizon float64) {
 		q.pool.Check()
 		q.survey(i, unseen, floor)
 	}
+	q.queue.load()
 }
 
 // split replaces a cluster by its two children. Their pairs before now inherit

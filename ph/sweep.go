@@ -19,6 +19,7 @@ import (
 type sweep struct {
 	quotient
 	loop     int32
+	small    float64
 	suspects heap[suspect] // each odd triangle is here, due no later than its first real one
 	deadline edge          // the earliest real odd triangle that is known
 	voting   []int32       // scratch
@@ -32,9 +33,10 @@ type suspect struct {
 	looks uint8 // how often it was searched in vain
 }
 
-// small is the squared ratio of a cluster's diagonal to the scale, below which a
-// conflict no longer splits it. It affects speed alone.
-const small = 1.0 / 36
+// A conflict no longer splits a cluster once its squared diagonal is a small part
+// of the squared scale. That part starts at its greatest, and shrinks while
+// guesses turn out wrong. It affects speed alone.
+const leastSmall, mostSmall = 1.0 / 1500, 1.0 / 36
 
 func newSweep(r *reduction) *sweep {
 	r.neighbours.account.Charge(8 * r.N)
@@ -46,7 +48,7 @@ func (s *sweep) extend(loop int32) cocycle {
 	var first [1]block
 	blocks, now := s.start(loop, &first)
 	s.reset(now)
-	s.loop, s.suspects, s.deadline = loop, s.suspects[:0], never
+	s.loop, s.suspects, s.deadline, s.small = loop, s.suspects[:0], never, mostSmall
 	s.add(blocks)
 	growth := 1 + 1/float64(min(s.Dim, 16)+1)
 	coarsened, last := 0, s.births[loop].value // the step and the scale of the last coarsening
@@ -54,8 +56,8 @@ func (s *sweep) extend(loop int32) cocycle {
 		if step%64 == 0 {
 			s.pool.Check()
 		}
-		switch {
-		case len(s.queue) > 0 && (len(s.suspects) == 0 || !s.suspects[0].before(s.queue[0].edge)):
+		switch next := s.queue.first(); {
+		case next != never && (len(s.suspects) == 0 || !s.suspects[0].before(next)):
 			pair := s.queue.pop()
 			s.now, stride = later(s.now, pair.edge), growth
 			s.label(pair.what)
@@ -72,6 +74,7 @@ func (s *sweep) extend(loop int32) cocycle {
 			coarsened, last = step, s.horizon
 		default:
 			s.widen(min(max(s.horizon, 1e-300)*stride, math.MaxFloat64))
+			s.small = min(2*s.small, mostSmall)
 			stride = min(stride*stride, 16) // hurry across scales where nothing happens
 		}
 	}
@@ -84,7 +87,7 @@ func (s *sweep) larger(i, j int32) int32 {
 	return i
 }
 
-func (s *sweep) isLarge(i int32) bool { return s.size(i) > small*s.now.value }
+func (s *sweep) isLarge(i int32) bool { return s.size(i) > s.small*s.now.value }
 
 // label joins two nodes, if both are still clusters, by the vote of their common
 // neighbours.
@@ -227,7 +230,7 @@ func (s *sweep) settle() (z cocycle, dead bool) {
 	}
 	s.joins(i).unset(j)
 	s.joins(j).unset(i)
-	for {
+	for added := false; ; added = true {
 		s.activate(i)
 		s.activate(j)
 		votes := ballot{nobody, nobody}
@@ -238,6 +241,9 @@ func (s *sweep) settle() (z cocycle, dead bool) {
 			}
 		}
 		if !votes.split() {
+			if !added {
+				s.small = max(0.7*s.small, leastSmall)
+			}
 			if s.join(i, j); votes[1] != nobody {
 				s.flip(i, j)
 			}
