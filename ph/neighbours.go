@@ -19,11 +19,11 @@ type neighbours struct {
 const neighbourBytes = 16
 
 // listLength is the range of lengths that suits most small loops.
-func (f *filtration) listLength() (least, most int) {
+func listLength(dim int) (least, most int) {
 	switch {
-	case f.Dim <= 2:
+	case dim <= 2:
 		return 8, 20
-	case f.Dim <= 4:
+	case dim <= 4:
 		return 14, 36
 	}
 	return 24, 64
@@ -31,7 +31,7 @@ func (f *filtration) listLength() (least, most int) {
 
 // listNeighbours makes the first lists of some points. The others start empty.
 func (f *filtration) listNeighbours(points []int32) {
-	least, most := f.listLength()
+	least, most := listLength(f.Dim)
 	account := f.pool.Account()
 	account.Charge(32*f.N + len(points)*most*neighbourBytes)
 	lists := make([][]kdtree.Neighbour, f.N)
@@ -87,7 +87,7 @@ func (l *lister) lengthen(v int32, old []kdtree.Neighbour, now edge) []kdtree.Ne
 	if len(old) == l.N-1 {
 		return old
 	}
-	_, usual := l.listLength()
+	_, usual := listLength(l.Dim)
 	least, most := len(old)+len(old)/8+1, 4*max(len(old), usual)
 	guess := now.value * (1 + 2.5/float64(min(l.Dim, 12)))
 	var list []kdtree.Neighbour

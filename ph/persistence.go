@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"toporegimes/internal/cloud"
+	"toporegimes/internal/kdtree"
 	"toporegimes/internal/order"
 	"toporegimes/internal/work"
 )
@@ -75,6 +76,13 @@ type Slice struct {
 	Sizes      []int // the number of members for each bar of H0
 	Components []Component
 	Loops      []Loop
+}
+
+// Footprint is about the least memory, in bytes, that the persistence of a cloud
+// takes. Many loops or much crowding add to it.
+func Footprint(rows, columns int) int {
+	_, most := listLength(columns)
+	return kdtree.Footprint(rows, columns) + rows*(bytesPerPoint+bytesPerEdge+32+most*neighbourBytes)
 }
 
 // Persistence returns the persistence of the rows of points, as they are given.

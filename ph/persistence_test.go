@@ -30,30 +30,34 @@ func sameBars(s *Slice, h0, h1 []Bar) bool {
 	return slices.Equal(sorted(s.H0), sorted(h0)) && slices.Equal(sorted(s.H1), sorted(h1))
 }
 
-// checkAgainstNaive compares the bars, and checks that each loop represents its own.
 func checkAgainstNaive(t *testing.T, c cloud.Cloud, entry []float64) {
 	t.Helper()
 	want := reduceNaively(c, entry)
 	for _, budget := range budgets {
-		got := compute(t, c, Options{Top: 12, Budget: budget, Entry: entry})
-		if !sameBars(got, want.h0, want.h1) {
-			t.Fatalf("budget %d, cloud %v:\ngot  %v\nwant %v", budget, c, sorted(got.H1), sorted(want.h1))
+		checkSlice(t, compute(t, c, Options{Top: 12, Budget: budget, Entry: entry}), want)
+	}
+}
+
+// checkSlice compares the bars, and checks that each loop represents its own.
+func checkSlice(t *testing.T, got *Slice, want *naive) {
+	t.Helper()
+	if !sameBars(got, want.h0, want.h1) {
+		t.Fatalf("cloud %v:\ngot  %v\nwant %v", want.Cloud, sorted(got.H1), sorted(want.h1))
+	}
+	for i, component := range got.Components {
+		if len(component.Members) != got.Sizes[i] {
+			t.Fatalf("cloud %v: %v does not have size %d", want.Cloud, component, got.Sizes[i])
 		}
-		for i, component := range got.Components {
-			if len(component.Members) != got.Sizes[i] {
-				t.Fatalf("cloud %v: %v does not have size %d", c, component, got.Sizes[i])
+	}
+	for _, loop := range got.Loops {
+		longest := 0.0
+		for _, part := range loop.Parts {
+			for i, a := range part {
+				longest = max(longest, want.length(a, part[(i+1)%len(part)]))
 			}
 		}
-		for _, loop := range got.Loops {
-			longest := 0.0
-			for _, part := range loop.Parts {
-				for i, a := range part {
-					longest = max(longest, want.length(a, part[(i+1)%len(part)]))
-				}
-			}
-			if death := want.death(loop.Parts...); longest != loop.Birth || death != loop.Death {
-				t.Fatalf("budget %d, cloud %v: %v lives from %v to %v", budget, c, loop, longest, death)
-			}
+		if death := want.death(loop.Parts...); longest != loop.Birth || death != loop.Death {
+			t.Fatalf("cloud %v: %v lives from %v to %v", want.Cloud, loop, longest, death)
 		}
 	}
 }
@@ -178,6 +182,16 @@ func TestABarThatNeedsTwoRings(t *testing.T) {
 	checkAgainstNaive(t, c, nil)
 	if loop := compute(t, c, Options{Top: 2}).Loops[1]; len(loop.Parts) != 2 || loop.IsShortest {
 		t.Errorf("got %v, want both hexagons", loop)
+	}
+}
+
+func TestTraceTellsTwoRingsAndTheirSum(t *testing.T) {
+	c := shaped(rand.New(rand.NewPCG(8, 8)), 6, 600, 2)
+	loops := compute(t, c, Options{Top: 2}).Loops
+	trace := [][][]int{loops[0].Parts, loops[1].Parts, slices.Concat(loops[0].Parts, loops[1].Parts), {{0, 0}}}
+	got := compute(t, c, Options{Top: 2, Trace: trace}).Loops
+	if !slices.Equal(got[0].Traced, []bool{true, false, true, false}) || !slices.Equal(got[1].Traced, []bool{false, true, true, false}) {
+		t.Errorf("got %v and %v", got[0].Traced, got[1].Traced)
 	}
 }
 

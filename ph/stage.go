@@ -25,6 +25,7 @@ type stage struct {
 
 // newStage starts the computation for a whole cloud.
 func newStage(pool *work.Pool, c cloud.Cloud, entry []float64) *stage {
+	pool.Foresee(Footprint(c.N, c.Dim))
 	account := pool.Account()
 	account.Charge(bytesPerPoint * c.N)
 	s := &stage{filtration: &filtration{Tree: kdtree.New(pool, account, c), pool: pool, account: account}}

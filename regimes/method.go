@@ -1,6 +1,7 @@
 package regimes
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -57,6 +58,7 @@ func points(pool *work.Pool, data *mat.Dense) cloud.Cloud {
 func (m Method) bifiltrate(ctx context.Context, pool *work.Pool, data cloud.Cloud, opts ph.Options) *Bifiltration {
 	b := &Bifiltration{Sizes: m.sizes(pool, data.N)}
 	pool.Fail(cloud.CheckRange("top", opts.Top, 0, ph.MaxTop))
+	pool.Foresee(8*len(data.Data) + ph.Footprint(slices.Max(b.Sizes), cmp.Or(min(max(m.EOFs, 0), data.Dim), data.Dim)))
 	account := pool.Account()
 	defer account.Close()
 	account.Charge(8*len(data.Data) + 48*data.N)

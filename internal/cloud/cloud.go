@@ -1,4 +1,3 @@
-// Package cloud holds a set of points as the rows of a flat array.
 package cloud
 
 import (

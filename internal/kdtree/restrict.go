@@ -12,7 +12,7 @@ const None = -1
 // Restrict returns the tree of the cloud's first rows, and the new number of
 // every node. Points keep their order, and distances their last bit.
 func (t *Tree) Restrict(pool *work.Pool, account *work.Account, rows int) (r *Tree, nodeOf []int32) {
-	account.Charge(footprint(rows, t.Dim))
+	account.Charge(Footprint(rows, t.Dim))
 	nodeOf = make([]int32, len(t.Nodes))
 	kept := make([]int32, 0, rows)
 	for v, row := range t.Rows {

@@ -64,7 +64,7 @@ type Tree struct {
 // New builds the tree of c.
 func New(pool *work.Pool, account *work.Account, c cloud.Cloud) *Tree {
 	dim := min(c.Dim, maxBoxDim)
-	account.Charge(footprint(c.N, c.Dim))
+	account.Charge(Footprint(c.N, c.Dim))
 	rows, set := c.Distinct()
 	n := len(rows)
 	t := &Tree{Rows: rows, Copies: make([]int32, n), PointOf: set, Nodes: make([]Node, 2*n), BoxDim: dim, boxes: make([]float64, 2*n*dim)}
@@ -102,8 +102,8 @@ func New(pool *work.Pool, account *work.Account, c cloud.Cloud) *Tree {
 	return t
 }
 
-// footprint is about how many bytes a tree takes, without a table.
-func footprint(n, dim int) int { return n * (110 + 22*dim + 28*min(dim, maxBoxDim)) }
+// Footprint is about how many bytes a tree takes, without a table.
+func Footprint(n, dim int) int { return n * (110 + 22*dim + 28*min(dim, maxBoxDim)) }
 
 // Length converts one of the tree's squared distances to a length in the cloud.
 func (t *Tree) Length(squared float64) float64 { return math.Ldexp(math.Sqrt(squared), -t.Shift) }

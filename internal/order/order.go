@@ -1,4 +1,3 @@
-// Package order sorts by floating-point keys in linear time.
 package order
 
 import (

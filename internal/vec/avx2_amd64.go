@@ -12,6 +12,8 @@ var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // exp2Table holds the constants of gaussiansAVX2, four copies of each: the
 // cutoff, the number whose last bit is worth one, and the Taylor series of 2^x.
+//
+//lint:ignore U1000 the assembly reads it
 var exp2Table = func() (table [12][4]float64) {
 	values := []float64{cutoff, 3 << 51}
 	for k, term := 1.0, 1.0; len(values) < len(table); k, term = k+1, term*math.Ln2/k {

@@ -13,6 +13,13 @@ func (e *MemoryError) Error() string {
 	return fmt.Sprintf("this job needs at least %d MB of memory but only %d MB may be used", (e.Needed+999_999)/1e6, e.Budget/1e6)
 }
 
+// Foresee fails the job at once if memory that it is sure to need would not fit.
+func (p *Pool) Foresee(bytes int) {
+	if needed := p.charged.Load() + int64(bytes); p.budget > 0 && needed > p.budget {
+		p.Fail(&MemoryError{needed, p.budget})
+	}
+}
+
 // An Account holds the part of the budget that one stage of a job uses.
 type Account struct {
 	pool *Pool

@@ -88,14 +88,14 @@ class Regimes(Structure):
 
 
 def matrix(values: Floats) -> Matrix:
-    values = np.require(values, np.float64, "CA")
+    values = np.require(values, np.float64, ["C", "A"])
     struct = Matrix(values.ctypes.data, *values.shape)
     struct.owner = values
     return struct
 
 
 def array(values: ArrayLike, dtype: type = np.float64) -> Array:
-    copy = np.array(values, dtype, order="C").ravel()
+    copy: Any = np.array(values, dtype, order="C").ravel()
     return Array((ctypes.c_char * copy.nbytes).from_buffer(copy), copy.size)
 
 

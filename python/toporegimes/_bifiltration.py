@@ -23,7 +23,6 @@ from ._types import Floats, Integers, frozen, whole
 if TYPE_CHECKING:
     import xarray as xr
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
     from ._plane import Line
     from ._tree import ClusterTree
@@ -267,7 +266,9 @@ def bifiltration(
                 projection = replace(projection, scale=scale)
             else:
                 basis = job.floats("basis").reshape(eofs, -1) if eofs else None
-                projection = Projection(given.columns, kept, job.floats("mean"), np.ones(kept.sum()), basis, scale)
+                projection = Projection(
+                    given.columns, kept, job.floats("mean"), np.ones(kept.sum()), basis, scale
+                )
             return read_bifiltration(job, method, projection, given.rows, rows)
     except ValueError as error:
         if callable(density) and points is not None:
@@ -285,7 +286,9 @@ def _reduce(given: Samples, eofs: int | None) -> tuple[Floats, Projection | None
     return given.values(), None
 
 
-def _in_callers_terms(message: str, given: Samples, complete: NDArray[np.bool_], kept: NDArray[np.bool_]) -> str:
+def _in_callers_terms(
+    message: str, given: Samples, complete: NDArray[np.bool_], kept: NDArray[np.bool_]
+) -> str:
     """Go numbers only the rows and columns that it was given."""
 
     def rename(match: re.Match[str]) -> str:

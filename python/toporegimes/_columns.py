@@ -18,7 +18,9 @@ _PARTS = {
 _PART_OF = {spelling: part for part, spellings in _PARTS.items() for spelling in spellings.split()}
 _TIME = re.compile(r"(.*[_ ])?(date|datum|datetime|time|timestamp|yyyymmdd|yyyymmddhh)([_ ]?\(.*\))?")
 _INDEX = re.compile(r"unnamed: \d+|index|id|row|level_0|doy|dayofyear|day_of_year|season_year|")
-DATE = re.compile(r"\d{1,4}([-/. ])\s*(\d{1,2}|[a-z]{3,9})\1\s*\d{1,4}\b.*|[a-z]{3,9}\.? \d+,? \d{4}.*|\d{4}-\d\d")
+DATE = re.compile(
+    r"\d{1,4}([-/. ])\s*(\d{1,2}|[a-z]{3,9})\1\s*\d{1,4}\b.*|[a-z]{3,9}\.? \d+,? \d{4}.*|\d{4}-\d\d"
+)
 
 
 def split_table(frame: Any, dayfirst: bool | None = None) -> tuple[Any, NDArray[Any]]:
@@ -43,7 +45,9 @@ def split_table(frame: Any, dayfirst: bool | None = None) -> tuple[Any, NDArray[
             row = {part: column[times.isna()].iloc[0].item() for part, column in parts.items()}
             raise ValueError(f"{row} is no date in the standard calendar; correct it, or use a NetCDF file")
     if not keep:
-        raise ValueError(f"none of the columns {list(frame.columns)} holds numbers other than dates or indices")
+        raise ValueError(
+            f"none of the columns {list(frame.columns)} holds numbers other than dates or indices"
+        )
     index = frame.index.to_timestamp() if isinstance(frame.index, pd.PeriodIndex) else frame.index
     if times is None and index.dtype.kind not in "biufM":
         times = _dates(index.name, index.to_series(), dayfirst) if index.nlevels == 1 else None
@@ -77,7 +81,9 @@ def _refuse_spoilt_numbers(name: Any, column: Any) -> None:
     if column.dtype.kind == "O" and not isinstance(column.dtype, pd.CategoricalDtype | pd.PeriodDtype):
         sample = column.dropna().iloc[:1000].astype(str)
         if pd.to_numeric(sample, errors="coerce").notna().mean() > 0.5:
-            raise ValueError(f"column {name!r} holds numbers as text; convert it with pandas.to_numeric, or drop it")
+            raise ValueError(
+                f"column {name!r} holds numbers as text; convert it with pandas.to_numeric, or drop it"
+            )
 
 
 def _dates(name: Any, column: Any, dayfirst: bool | None) -> Any:

@@ -33,13 +33,17 @@ def composite(r: Regimes, field: Any, labels: Integers) -> xr.DataArray:
             means = np.asarray((weights @ np.where(present, values, 0)) / (weights @ present))
         out = given.columns.array(means, getattr(field, "name", None), ("regime",))
         out.attrs = dict(getattr(field, "attrs", {}))
-    return out.assign_coords(regime=regimes, rows=("regime", np.bincount(labels + 1, minlength=r.count + 1)[1:]))
+    return out.assign_coords(
+        regime=regimes, rows=("regime", np.bincount(labels + 1, minlength=r.count + 1)[1:])
+    )
 
 
 def _labels_of(field: Samples, labels: Integers, rows: Layout) -> Integers:
     """The label of each of the field's rows, by its time and member, or -1."""
     if len(field.rows.dims) != len(rows.dims):
-        raise ValueError(f"the field's rows are {field.rows.dims}, but the regimes' are {rows.dims}; make them agree")
+        raise ValueError(
+            f"the field's rows are {field.rows.dims}, but the regimes' are {rows.dims}; make them agree"
+        )
     table = labels.reshape(rows.shape)
     for axis, (theirs, ours) in enumerate(zip(field.rows.dims, rows.dims, strict=True)):
         if theirs in field.rows.coords and ours in rows.coords:
@@ -64,5 +68,7 @@ def _places(wanted: Any, known: Any, name: str) -> Any:
             ours, theirs = days
     places = ours.get_indexer(theirs) if ours.is_unique else np.array([-1])
     if (places < 0).all():
-        raise ValueError(f"the field's {name} matches none of the regimes', or is repeated; give the same times")
+        raise ValueError(
+            f"the field's {name} matches none of the regimes', or is repeated; give the same times"
+        )
     return places

@@ -25,7 +25,12 @@ _PER_FEATURE = 300  # points that are added so that a small component still show
 
 def write_page(r: Regimes, path: str | os.PathLike[str], field: Any, title: str) -> None:
     script = require("plotly.offline", "explorer").get_plotlyjs()
-    data = _cloud(r) | {"bars": _bars(r), "composites": _composites(r, field), "colours": COLOURS, "grey": GREY}
+    data = _cloud(r) | {
+        "bars": _bars(r),
+        "composites": _composites(r, field),
+        "colours": COLOURS,
+        "grey": GREY,
+    }
     page = _report.template("explorer.html").render(
         title=title,
         verdict=_report.verdict(r),
@@ -50,11 +55,17 @@ def _numbers(values: Any) -> Any:
 
 def _shown(r: Regimes, i: int, s: Slice) -> tuple[list[Any], list[Any], list[bool]]:
     """A slice's listed components and loops that outlive the noise, and which of them are significant."""
-    components = [c for c in s.components[1:] if c.lifespan > r.noise[i, 0] and c.size >= max(4, len(s.rows) / 100)]
+    components = [
+        c for c in s.components[1:] if c.lifespan > r.noise[i, 0] and c.size >= max(4, len(s.rows) / 100)
+    ]
     loops = [loop for loop in s.loops if loop.lifespan > r.noise[i, 1]]
     deaths = [set(seen[seen[:, 0] == i, 2]) for seen in r._sightings]
-    passed = [f.death in deaths[degree] for degree, kind in enumerate((components, loops)) for f in kind]
-    return s.components[: bool(components)] + components, loops, [any(passed[: len(components)])] * bool(components) + passed
+    passed = [c.death in deaths[0] for c in components] + [loop.death in deaths[1] for loop in loops]
+    return (
+        s.components[: bool(components)] + components,
+        loops,
+        [any(passed[: len(components)])] * bool(components) + passed,
+    )
 
 
 def _cloud(r: Regimes) -> dict[str, Any]:
@@ -104,19 +115,27 @@ def _cloud(r: Regimes) -> dict[str, Any]:
 def _dates(r: Regimes, rows: Integers) -> list[str]:
     layout, parts = r.bifiltration._rows, []
     for dim, places in zip(layout.dims, np.unravel_index(rows, layout.shape), strict=True):
-        values = layout.coords[dim].values[places] if dim in layout.coords else places
+        values: Any = layout.coords[dim].values[places] if dim in layout.coords else places
         if values.dtype.kind == "M" or hasattr(values[0], "year"):
-            stamps = np.datetime_as_string(values, "m") if values.dtype.kind == "M" else [t.isoformat()[:16] for t in values]
+            stamps = (
+                np.datetime_as_string(values, "m")
+                if values.dtype.kind == "M"
+                else [t.isoformat()[:16] for t in values]
+            )
             parts.append([str(stamp).replace("T00:00", "").replace("T", " ") for stamp in stamps])
         else:
-            parts.append([f"{dim} {value:g}" if isinstance(value, float) else f"{dim} {value}" for value in values])
+            parts.append(
+                [f"{dim} {value:g}" if isinstance(value, float) else f"{dim} {value}" for value in values]
+            )
     return [_text(", ".join(row)) for row in zip(*parts, strict=True)]
 
 
 def _bars(r: Regimes) -> dict[str, Any]:
     thresholds, seen = np.array(r.bifiltration.thresholds), np.vstack(r._sightings)
     return {
-        "kinds": [[name, _numbers(np.reshape(p, (-1, 2)).T)] for name, p in bars.longest(r.bifiltration).items()],
+        "kinds": [
+            [name, _numbers(np.reshape(p, (-1, 2)).T)] for name, p in bars.longest(r.bifiltration).items()
+        ],
         "noise": _numbers(r.noise.T),
         "significant": _numbers([thresholds[seen[:, 0].astype(int)], seen[:, 2] - seen[:, 1]]),
     }

@@ -71,14 +71,23 @@ def _netcdf(path: Path, variable: str | None) -> xr.DataArray:
     if "toporegimes_format" in dataset.attrs:
         raise ValueError(f"{path} is a saved result, not data; load it with toporegimes.open")
     if variable is not None and variable not in dataset.data_vars:
-        raise ValueError(f"{path} has no variable {variable!r}; it has {', '.join(map(str, dataset.data_vars))}")
+        raise ValueError(
+            f"{path} has no variable {variable!r}; it has {', '.join(map(str, dataset.data_vars))}"
+        )
     time = sample_dimension(dataset if variable is None else dataset[variable])
     rows = [d for d in (member_dimension(dataset), time) if d]
-    if variable is None and len(names := data_variables(dataset, time)) > 1 and dataset[names].to_dataarray().ndim > len(rows) + 1:
+    if (
+        variable is None
+        and len(names := data_variables(dataset, time)) > 1
+        and dataset[names].to_dataarray().ndim > len(rows) + 1
+    ):
         raise ValueError(f"{path} has several fields, {', '.join(names)}; choose one as the variable")
     array = single_array(dataset if variable is None else dataset[variable], rows)
     if array.nbytes > 2**26 and importlib.util.find_spec("dask"):
-        return array.chunk({d: 1 for d in rows[:-1] if d in array.dims} | {time: max(1, 2**22 * array.sizes[time] // array.size)})
+        return array.chunk(
+            {d: 1 for d in rows[:-1] if d in array.dims}
+            | {time: max(1, 2**22 * array.sizes[time] // array.size)}
+        )
     with dataset:
         return array.load()
 
@@ -86,7 +95,9 @@ def _netcdf(path: Path, variable: str | None) -> xr.DataArray:
 def _npy(path: Path) -> xr.DataArray:
     values = np.load(path, allow_pickle=False)
     if values.ndim not in (1, 2) or values.dtype.kind not in "biuf" or not values.size:
-        raise ValueError(f"{path} holds {values.dtype} of shape {values.shape}; save numbers of shape (rows, columns)")
+        raise ValueError(
+            f"{path} holds {values.dtype} of shape {values.shape}; save numbers of shape (rows, columns)"
+        )
     values = values.reshape(len(values), -1)
     names = [f"column_{k + 1}" for k in range(values.shape[1])]
     return xr.DataArray(values, {"variable": names}, ("row", "variable"))
@@ -100,7 +111,9 @@ def _places(names: list[str], wanted: Sequence[str | int]) -> list[int]:
         elif column.isdigit() and 1 <= int(column) <= len(names):
             places.append(int(column) - 1)
         else:
-            raise ValueError(f"there is no column {column!r}; give positions from 1, or names from {names[:30]}")
+            raise ValueError(
+                f"there is no column {column!r}; give positions from 1, or names from {names[:30]}"
+            )
     return places
 
 
@@ -114,7 +127,9 @@ def _select(array: xr.DataArray, columns: Sequence[str | int] | None) -> xr.Data
     return array.isel({others[0]: _places([n if isinstance(n, str) else f"#{n}" for n in labels], columns)})
 
 
-def _table(path: Path, columns: Sequence[str | int] | None, decimal: str | None, dayfirst: bool | None) -> xr.DataArray:
+def _table(
+    path: Path, columns: Sequence[str | int] | None, decimal: str | None, dayfirst: bool | None
+) -> xr.DataArray:
     frame = read_table(path, decimal)
     values, ticks = split_table(frame, dayfirst)
     if columns is not None:
@@ -123,7 +138,9 @@ def _table(path: Path, columns: Sequence[str | int] | None, decimal: str | None,
             if column.dtype.kind != "f":
                 raise ValueError(f"column {name!r} of {path} holds text or dates; choose columns of numbers")
     dim = "time" if ticks.dtype.kind == "M" else "row"
-    array = xr.DataArray(values.to_numpy(float), {dim: ticks, "variable": list(values.columns)}, name=path.stem)
+    array = xr.DataArray(
+        values.to_numpy(float), {dim: ticks, "variable": list(values.columns)}, name=path.stem
+    )
     return array.sortby(dim) if dim == "time" and array.indexes[dim].is_unique else array
 
 
@@ -143,25 +160,20 @@ def _without_fills(array: xr.DataArray) -> xr.DataArray:
 
 
 def _is_code(values: Any) -> Any:
-    return np.isin(np.abs(values).astype(np.float32), np.float32(_SENTINELS)) | (values == -99)
+    return np.isin(np.abs(values).astype(np.float32), np.array(_SENTINELS, np.float32)) | (values == -99)
 
 
 def _combine(arrays: list[xr.DataArray], names: list[str]) -> xr.DataArray:
     time = sample_dimension(arrays[0])
-    times = [a.indexes.get(time) for a in arrays]
+    times: list[Any] = [a.indexes.get(time) for a in arrays]
+    options: dict[str, Any] = {"coords": "minimal", "compat": "override"}
     try:
-        if all(hasattr(t, "year") for t in times):
-            joined = xr.concat(arrays, time, join="exact", coords="minimal", compat="override") if _apart(times) else None
-            if joined is not None:
-                return joined.sortby(time)
-        members = names if len(set(names)) == len(names) else list(range(len(names)))
+        if len({frozenset(a.dims) for a in arrays}) > 1:
+            raise ValueError(f"they have the dimensions {' and '.join({str(a.dims) for a in arrays})}")
+        if all(hasattr(t, "year") for t in times) and times[0].append(times[1:]).is_unique:
+            return xr.concat(arrays, time, join="exact", **options).sortby(time)
         xr.align(*arrays, join="exact", exclude=[time])
-        stacked = xr.concat(arrays, "member", join="outer", coords="minimal", compat="override")
-        return stacked.assign_coords(member=members)
+        members = names if len(set(names)) == len(names) else list(range(len(names)))
+        return xr.concat(arrays, "member", join="outer", **options).assign_coords(member=members)
     except (ValueError, TypeError) as error:
         raise ValueError(f"the files do not share their columns, grid and calendar: {error}") from None
-
-
-def _apart(times: list[Any]) -> bool:
-    """Whether no time is in two files."""
-    return bool(times[0].append(times[1:]).is_unique)

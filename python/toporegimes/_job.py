@@ -42,10 +42,10 @@ class Job:
         return self._read(self.library.tr_integers, np.int64, name, part)
 
     def _read(self, copy: Callable[..., int], dtype: type, name: str, part: int) -> NDArray[Any]:
-        out: NDArray[Any] = np.empty(copy(self.handle, name.encode(), part, None, 0), dtype)
+        out: Any = np.empty(copy(self.handle, name.encode(), part, None, 0), dtype)
         if out.size:
             copy(self.handle, name.encode(), part, ctypes.byref(ctypes.c_char.from_buffer(out)), out.size)
-        return frozen(out)
+        return frozen(np.asarray(out))
 
     def error(self, status: int) -> Exception:
         text = ctypes.create_string_buffer(self.library.tr_message(self.handle, None, 0))

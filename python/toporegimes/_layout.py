@@ -51,7 +51,9 @@ class Layout:
             return [t if isinstance(t, str) else f"{self.dims[0]} {t}" for t in self.ticks.tolist()]
         return [f"column {i}" for i in range(self.size)]
 
-    def array(self, values: NDArray[Any], name: str | None = None, lead: tuple[str, ...] = ()) -> xr.DataArray:
+    def array(
+        self, values: NDArray[Any], name: str | None = None, lead: tuple[str, ...] = ()
+    ) -> xr.DataArray:
         """Unflatten the last axis of values into a DataArray."""
         import xarray as xr
 

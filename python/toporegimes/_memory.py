@@ -32,7 +32,7 @@ def check_address_space() -> None:
             )
 
 
-def _parse(size: int | str) -> int:
+def _parse(size: float | str) -> int:
     if isinstance(size, float) and size.is_integer():
         size = int(size)
     if not isinstance(size, str):

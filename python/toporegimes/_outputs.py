@@ -53,7 +53,7 @@ def _draw(r: Regimes, folder: Path, field: Any) -> None:
     matplotlib.use("Agg")
     import matplotlib.pyplot as plt
 
-    axes = [r.plot(), r.plot_regimes(), r.bifiltration.plot_slices()[0]]
+    axes: list[Any] = [r.plot(), r.plot_regimes(), r.bifiltration.plot_slices()[0]]
     if r.significant and field is not None:
         axes.append(r.plot_composites(field)[0])
     for ax, name in zip(axes, _FIGURES, strict=False):

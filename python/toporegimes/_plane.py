@@ -40,7 +40,7 @@ class Line(Slice):
     def threshold_at(self, distance: ArrayLike) -> Floats:
         """The threshold that the line has reached at some distance."""
         (p0, r0), (p1, r1) = self.start, self.end
-        return np.clip(p0 + (np.asarray(distance, float) - r0) * (p1 - p0) / (r1 - r0), 0, 100)
+        return np.asarray(np.clip(p0 + (np.asarray(distance, float) - r0) * (p1 - p0) / (r1 - r0), 0, 100))
 
     @property
     def h0_thresholds(self) -> Floats:
@@ -51,7 +51,9 @@ class Line(Slice):
         return self.threshold_at(self.h1)
 
 
-def line(b: Bifiltration, start: tuple[float, float], end: tuple[float, float], top: int, runner: Runner) -> Line:
+def line(
+    b: Bifiltration, start: tuple[float, float], end: tuple[float, float], top: int, runner: Runner
+) -> Line:
     ends = np.array([start, end], float)
     if ends.shape != (2, 2) or not np.isfinite(ends).all() or not np.prod(ends[1] - ends[0]) > 0:
         raise ValueError(
@@ -62,7 +64,7 @@ def line(b: Bifiltration, start: tuple[float, float], end: tuple[float, float], 
     # Threshold P keeps ceil(P n / 100) rows, so the row with k before it is in once P exceeds 100 k / n.
     thresholds = 100 * np.arange(len(b.ranking)) / len(b.ranking)
     entry = np.full(len(b.points), np.nan)
-    entry[b.ranking] = np.maximum(r0 + (thresholds - p0) * (r1 - r0) / (p1 - p0), 0)
+    entry[b.ranking] = np.maximum((r0 * (p1 - thresholds) + r1 * (thresholds - p0)) / (p1 - p0), 0)
     points, rows = b._complete()
     times = _abi.array(entry if rows is None else entry[rows])
     with runner.run("persistence", _abi.matrix(points), times, whole("top", top), 0, title="line") as job:
@@ -97,6 +99,8 @@ def betti(
         last = max(deaths[np.isfinite(deaths)].max(initial=0) for _, deaths in ends)
         distances = np.linspace(0, 1.05 * last or 1, 200)
     grid = np.atleast_1d(np.asarray(distances, float))
-    counts = [births.searchsorted(grid, "right") - deaths.searchsorted(grid, "right") for births, deaths in ends]
+    counts = [
+        births.searchsorted(grid, "right") - deaths.searchsorted(grid, "right") for births, deaths in ends
+    ]
     coords = {"threshold": list(thresholds), "distance": grid}
     return xr.DataArray(np.array(counts), coords, name=("components", "loops")[dim])

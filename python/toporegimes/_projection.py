@@ -38,7 +38,9 @@ class Projection:
         """Where each fitted column is among new ones: by their labels, if both have them."""
         if columns is self.columns or not (self.columns.coords and columns.coords):
             if columns.size != self.columns.size:
-                raise ValueError(f"the new data has {columns.size} columns, but {self.columns.size} were fitted")
+                raise ValueError(
+                    f"the new data has {columns.size} columns, but {self.columns.size} were fitted"
+                )
             return np.arange(columns.size)
         from .climate._grid import align
 
@@ -61,7 +63,9 @@ class Projection:
         """The departures from the mean, in the input's units, that points stand for."""
         rows = points * self.scale
         if self.basis is not None:
-            rows = rows @ self.basis / np.where(self.weights > 1e-3, self.weights, np.nan)  # a pole has no area
+            rows = (
+                rows @ self.basis / np.where(self.weights > 1e-3, self.weights, np.nan)
+            )  # a pole has no area
         return self.unflatten(rows, lead)
 
     def axes(self) -> tuple[str, ...]:

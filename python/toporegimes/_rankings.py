@@ -28,7 +28,9 @@ class KDE:
         if isinstance(self.bandwidth, Real) and float(self.bandwidth) > 0:
             object.__setattr__(self, "bandwidth", float(self.bandwidth))
         elif self.bandwidth not in ("scott", "silverman"):
-            raise ValueError(f"bandwidth is {self.bandwidth!r}; give 'scott', 'silverman' or a positive number")
+            raise ValueError(
+                f"bandwidth is {self.bandwidth!r}; give 'scott', 'silverman' or a positive number"
+            )
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,11 @@ def abi_fields(density: Density) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     if isinstance(density, KDE):
         factor = 0 if isinstance(density.bandwidth, str) else density.bandwidth
-        fields = {"bandwidth": factor, "silverman": density.bandwidth == "silverman", "exact": bool(density.exact)}
+        fields = {
+            "bandwidth": factor,
+            "silverman": density.bandwidth == "silverman",
+            "exact": bool(density.exact),
+        }
     elif isinstance(density, Bins | DTM):
         fields = {"count": density.bins if isinstance(density, Bins) else density.k}
     kinds = (i for i, kind in enumerate(NAMES.values()) if isinstance(density, kind))

@@ -138,7 +138,12 @@ class Regimes:
         return summary(self)
 
     def predict(
-        self, data: Any, *, sample_dim: str | None = None, member_dim: str | None = None, workers: int | None = None
+        self,
+        data: Any,
+        *,
+        sample_dim: str | None = None,
+        member_dim: str | None = None,
+        workers: int | None = None,
     ) -> Any:
         """Label new data: after the fitted EOFs and scaling, a row takes the nearest fitted row's label.
 
@@ -219,7 +224,9 @@ class Regimes:
 
         return clouds.draw_regimes(self, ax)
 
-    def plot_composites(self, field: Any = None, *, core: bool = False, axes: ArrayLike | None = None) -> NDArray[Any]:
+    def plot_composites(
+        self, field: Any = None, *, core: bool = False, axes: ArrayLike | None = None
+    ) -> NDArray[Any]:
         """Map `composite` for each regime, and return the axes."""
         from .plots import maps
 
@@ -248,7 +255,15 @@ def read_regimes(source: Arrays, b: Bifiltration, test: Test, rows: Integers | N
     def described(kind: type, degree: int, shapes: list[Any]) -> list[Any]:
         features, at = source.floats("features", degree).reshape(-1, 7).tolist(), b.thresholds
         return [
-            kind(birth, death, shape, threshold=at[int(i)], thresholds=(at[int(j)], at[int(k)]), p_value=p, dip=dip)
+            kind(
+                birth,
+                death,
+                shape,
+                threshold=at[int(i)],
+                thresholds=(at[int(j)], at[int(k)]),
+                p_value=p,
+                dip=dip,
+            )
             for (i, birth, death, p, dip, j, k), shape in zip(features, shapes, strict=True)
         ]
 

@@ -75,7 +75,10 @@ def summary(r: Regimes) -> dict[str, Any]:
         return [
             {"regime": i if numbered else None, "share": float(shares[i]) if numbered else None}
             | {"rows": len(f.members if hasattr(f, "members") else f.cycle), "lifespan": f.lifespan}
-            | {name: getattr(f, name) for name in ("birth", "death", "threshold", "thresholds", "p_value", "dip")}
+            | {
+                name: getattr(f, name)
+                for name in ("birth", "death", "threshold", "thresholds", "p_value", "dip")
+            }
             for i, f in enumerate(features)
         ]
 
@@ -92,7 +95,10 @@ def summary(r: Regimes) -> dict[str, Any]:
 
 
 def table(r: Regimes) -> list[list[str]]:
-    rows, found = [["regime", "kind", "rows", "lifespan", "at %", "seen at %", "p", "dip", "share"]], summary(r)
+    rows, found = (
+        [["regime", "kind", "rows", "lifespan", "at %", "seen at %", "p", "dip", "share"]],
+        summary(r),
+    )
     for kind in ("component", "loop"):
         for f in found[f"{kind}s"]:
             first, last = f["thresholds"]

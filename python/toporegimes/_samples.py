@@ -71,7 +71,9 @@ def samples(data: Any, sample_dim: str | None = None, member_dim: str | None = N
 
 def _from_array(data: Any) -> Samples:
     if isinstance(data, str) or hasattr(data, "__fspath__"):
-        raise TypeError(f"the data must be an array, not a path; read it with toporegimes.read({str(data)!r})")
+        raise TypeError(
+            f"the data must be an array, not a path; read it with toporegimes.read({str(data)!r})"
+        )
     array = np.asanyarray(data)
     if array.dtype == object:
         try:
@@ -79,7 +81,7 @@ def _from_array(data: Any) -> Samples:
         except (TypeError, ValueError) as error:
             raise ValueError(f"the data must be a table of real numbers: {error}") from None
     if isinstance(array, np.ma.MaskedArray) and array.dtype.kind in "biuf":
-        array = array.astype(float).filled(np.nan)
+        array = np.ma.filled(array.astype(float), np.nan)
     if array.ndim not in (1, 2):
         raise ValueError(f"the data has shape {array.shape}; pass rows of samples, of shape (n, d)")
     shape = array.shape if array.ndim == 2 else (array.size, 1)

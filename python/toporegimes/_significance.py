@@ -74,7 +74,9 @@ def find_regimes(
     test = Test(null, count, float(alpha), whole("seed", seed, 0))
     density = options.get("density", "kde")
     if not (isinstance(density, str | _rankings.Ranking) or callable(density)):
-        raise ValueError("the test must rank surrogates too, so density cannot be fixed values; give a function")
+        raise ValueError(
+            "the test must rank surrogates too, so density cannot be fixed values; give a function"
+        )
     runner = Runner(workers, max_memory, progress)
     _check(runner, test)
     if not by_member:
@@ -93,8 +95,12 @@ def _check(runner: Runner, test: Test) -> None:
         pass
 
 
-def _find(test: Test, options: dict[str, Any], executor: Executor | None, runner: Runner, data: Any) -> Regimes:
-    b = bifiltration(data, workers=runner.workers, max_memory=runner.max_memory, progress=runner.progress, **options)
+def _find(
+    test: Test, options: dict[str, Any], executor: Executor | None, runner: Runner, data: Any
+) -> Regimes:
+    b = bifiltration(
+        data, workers=runner.workers, max_memory=runner.max_memory, progress=runner.progress, **options
+    )
     points, rows = b._complete()
     task = partial(_noise, points, b.method, test)
     try:
@@ -104,7 +110,7 @@ def _find(test: Test, options: dict[str, Any], executor: Executor | None, runner
             runs = runner.draw(executor, task, test.surrogates, "surrogates")
     except ValueError as error:
         raise ValueError(f"in a surrogate of the data, {error}") from error
-    own = {"values": _abi.array(b._density if rows is None else b._density[rows])}
+    own: dict[str, Any] = {"values": _abi.array(b._density if rows is None else b._density[rows])}
     arguments = _abi.matrix(points), b.method.struct(**own), test.struct(), _abi.array(np.concatenate(runs))
     with runner.run("verdict", *arguments) as job:
         return read_regimes(job, b, test, rows)

@@ -109,7 +109,9 @@ class Slice:
             f"  {len(self.h1)} loops{loops and ', living ' + loops}"
         )
 
-    def plot(self, ax: Axes | None = None, *, components: int | None = None, loops: int | None = None) -> Axes:
+    def plot(
+        self, ax: Axes | None = None, *, components: int | None = None, loops: int | None = None
+    ) -> Axes:
         """Draw the rows, in 3-D if they have three columns or more.
 
         `components` and `loops` say how many of the longest to colour. By default,
@@ -180,7 +182,7 @@ def persistence(
 
 
 def one_a_row(name: str, values: Any, rows: int) -> Floats:
-    array = np.ma.filled(np.ma.asanyarray(values, float), np.nan)
+    array: Floats = np.ma.filled(np.ma.asanyarray(values, float), np.nan)
     if array.size != rows:
         raise ValueError(f"{name} has {array.size} values for {rows} rows; give one value a row")
     return np.asarray(array).ravel()

@@ -10,7 +10,9 @@ from ._samples import samples
 from ._types import Integers
 
 
-def residence_times(labels: Any, *, sample_dim: str | None = None, member_dim: str | None = None) -> xr.Dataset:
+def residence_times(
+    labels: Any, *, sample_dim: str | None = None, member_dim: str | None = None
+) -> xr.Dataset:
     """Measure how long each regime lasts, in time steps, for labels from any source.
 
     Parameters
@@ -75,7 +77,10 @@ def spells(labels: Integers, rows: Layout, count: int) -> xr.Dataset:
     lengths = [(ends - starts)[labels[starts] == regime] for regime in range(count)]
     statistics: dict[str, Any] = {"mean": np.mean, "median": np.median, "longest": np.max}
     return xr.Dataset(
-        {name: ("regime", [float(f(x)) if x.size else np.nan for x in lengths]) for name, f in statistics.items()}
+        {
+            name: ("regime", [float(f(x)) if x.size else np.nan for x in lengths])
+            for name, f in statistics.items()
+        }
         | {
             "spells": ("regime", np.array([x.size for x in lengths], int)),
             "label": ("spell", labels[starts]),

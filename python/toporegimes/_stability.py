@@ -52,7 +52,9 @@ def _recurrences(
     runner: Runner,
     numbers: range,
 ) -> Integers:
-    struct = _abi.Regimes(_abi.array(levels), **{name: _abi.array(v, np.int64) for name, v in regimes.items()})
+    struct = _abi.Regimes(
+        _abi.array(levels), **{name: _abi.array(v, np.int64) for name, v in regimes.items()}
+    )
     arguments = _abi.matrix(points), method.struct(), struct, block, seed, numbers.start, len(numbers)
     with runner.run("recurrences", *arguments, title="bootstrap") as job:
         return job.integers("recurrences")

@@ -39,7 +39,11 @@ def to_dataset(b: Bifiltration, r: Regimes | None = None) -> xr.Dataset:
     for name in slices[0]:
         _add_ragged(out, name, name, "threshold", [s[name] for s in slices])
     by_row: dict[str, Any] = {"density": b._density, "points": b.points.T}
-    by_column = {"kept": p.kept.astype(np.int8), "mean": _full(p, p.mean), "weights": _full(p, p.weights)}
+    by_column: dict[str, Any] = {
+        "kept": p.kept.astype(np.int8),
+        "mean": _full(p, p.mean),
+        "weights": _full(p, p.weights),
+    }
     if p.basis is not None:
         by_column["basis"] = _full(p, p.basis)
     if r is not None:
@@ -50,13 +54,24 @@ def to_dataset(b: Bifiltration, r: Regimes | None = None) -> xr.Dataset:
     taken = {*map(str, out.variables), *map(str, out.dims), *by_row, *by_column}
     layouts = {}
     for role, layout, variables in (("rows", b._rows, by_row), ("columns", p.columns, by_column)):
-        names = {n: f"data_{n}" if n in taken else n.replace("/", "_") for n in (*layout.dims, *layout.coords)}
+        names = {
+            n: f"data_{n}" if n in taken else n.replace("/", "_") for n in (*layout.dims, *layout.coords)
+        }
         for name, values in variables.items():
-            array = layout.array(values, lead=("axis",) * (values.ndim - 1))
-            out[name] = array.rename({old: new for old, new in names.items() if old != new})
-        layouts[role] = {"kind": layout.kind, "dims": layout.dims, "coords": list(layout.coords), "names": names}
+            array = layout.array(values, lead=(" lead",) * (values.ndim - 1))
+            array = array.rename({old: new for old, new in names.items() if old != new})
+            out[name] = array.rename({" lead": "axis"}) if values.ndim > 1 else array
+        layouts[role] = {
+            "kind": layout.kind,
+            "dims": layout.dims,
+            "coords": list(layout.coords),
+            "names": names,
+        }
 
-    density, settings = b.method.density, {k: getattr(b.method, k) for k in ("normalize", "eofs", "reverse", "top")}
+    density, settings = (
+        b.method.density,
+        {k: getattr(b.method, k) for k in ("normalize", "eofs", "reverse", "top")},
+    )
     kinds = [name for name, kind in _rankings.NAMES.items() if isinstance(density, kind)]
     settings["density"] = {"kind": kinds[0]} | vars(density) if kinds else {"kind": "own"}
     settings["density_approximate"] = b.density_approximate
@@ -88,7 +103,10 @@ def _add_regimes(out: xr.Dataset, r: Regimes) -> None:
     place = r.bifiltration.thresholds.index
 
     def table(features: list[Any]) -> Floats:
-        rows = [[place(f.threshold), f.birth, f.death, f.p_value, f.dip, *map(place, f.thresholds)] for f in features]
+        rows = [
+            [place(f.threshold), f.birth, f.death, f.p_value, f.dip, *map(place, f.thresholds)]
+            for f in features
+        ]
         return np.array(rows, float).reshape(-1, 7)
 
     out["levels"] = ("threshold", "degree"), r.noise
@@ -136,7 +154,9 @@ def open(path: str | os.PathLike[str] | xr.Dataset) -> Bifiltration | Regimes:
     if version is None:
         raise ValueError(f"{source} is not a toporegimes result; read data with toporegimes.read")
     if version > FORMAT:
-        raise ValueError(f"{source} has format {version}, but this release reads up to {FORMAT}; upgrade toporegimes")
+        raise ValueError(
+            f"{source} has format {version}, but this release reads up to {FORMAT}; upgrade toporegimes"
+        )
     try:
         return _restore(saved)
     except KeyError as error:
@@ -153,19 +173,31 @@ def _restore(saved: xr.Dataset) -> Bifiltration | Regimes:
 
     kept, scale = arrays.integers("kept") > 0, arrays.floats("scale")
     basis = arrays.floats("basis").reshape(len(scale), -1)[:, kept] if settings["eofs"] else None
-    projection = Projection(columns, kept, arrays.floats("mean")[kept], arrays.floats("weights")[kept], basis, scale)
+    projection = Projection(
+        columns, kept, arrays.floats("mean")[kept], arrays.floats("weights")[kept], basis, scale
+    )
     complete = np.zeros(rows.size, bool)
     complete[variables["ranking"]] = True
     kind = settings["density"].pop("kind")
-    density = arrays.floats("density")[complete] if kind == "own" else _rankings.NAMES[kind](**settings["density"])
+    density = (
+        arrays.floats("density")[complete] if kind == "own" else _rankings.NAMES[kind](**settings["density"])
+    )
     options = (settings[name] for name in ("normalize", "eofs", "reverse", "top"))
     method = Method(density, tuple(saved["threshold"].values.tolist()), *options, *breaks(rows, complete))  # type: ignore[call-arg]
     b = read_bifiltration(arrays, method, projection, rows, None)
-    return read_regimes(_Saved(variables, "regime_"), b, Test(**settings["test"]), None) if "test" in settings else b
+    return (
+        read_regimes(_Saved(variables, "regime_"), b, Test(**settings["test"]), None)
+        if "test" in settings
+        else b
+    )
 
 
-def _layout(saved: xr.Dataset, kind: Any, dims: list[str], coords: list[str], names: dict[str, str]) -> Layout:
+def _layout(
+    saved: xr.Dataset, kind: Any, dims: list[str], coords: list[str], names: dict[str, str]
+) -> Layout:
     back = {new: old for old, new in names.items()}
     stored = {name: saved[names[name]] for name in coords}
-    variables = {name: xr.Variable([back[str(d)] for d in c.dims], c.values, c.attrs) for name, c in stored.items()}
+    variables = {
+        name: xr.Variable([back[str(d)] for d in c.dims], c.values, c.attrs) for name, c in stored.items()
+    }
     return Layout(tuple(dims), tuple(saved.sizes[names[d]] for d in dims), kind, variables)

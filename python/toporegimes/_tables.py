@@ -15,6 +15,7 @@ _SEPARATORS = ("\t", ";", "|", ",", " ")
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", ".", "?", "missing", "nat", "<na>"}
 _NUMBER = r"[+-]?(\d+{0}?\d*|{0}\d+|[1-9]\d{{0,2}}({1}\d{{3}})+({0}\d*)?)([ed][+-]?\d+)?|[+-]?inf(inity)?"
 _POINT, _COMMA = re.compile(_NUMBER.format(r"\.", "[, ']")), re.compile(_NUMBER.format(",", "[. ']"))
+_UNIT = re.compile(r"[(\[].*|-|m|K|%|h?Pa|gpm|deg.*|m ?/ ?s|m ?s-1|°.*")
 _TIDY = str.maketrans({"\N{MINUS SIGN}": "-", "\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " "})
 
 
@@ -24,7 +25,9 @@ def read_table(path: Path, decimal: str | None = None) -> Any:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise ValueError(f"{path} is not NetCDF, .npy or UTF-8 text; save it as one of those") from None
-    lines = [(n, line) for n, line in enumerate(text.translate(_TIDY).split("\n"), 1) if line.strip(' \t;,|"')]
+    lines = [
+        (n, line) for n, line in enumerate(text.translate(_TIDY).split("\n"), 1) if line.strip(' \t;,|"')
+    ]
     body = [(n, line) for n, line in lines if not line.lstrip().startswith("#")]
     sample = [line for _, line in body[len(body) // 2 :][:200]]
     separator = max(_SEPARATORS, key=lambda s: _plausibility(_split(sample, s)))
@@ -35,19 +38,31 @@ def read_table(path: Path, decimal: str | None = None) -> Any:
     if not numeric:
         raise ValueError(f"{path} has no column of numbers; give a table with one row for each time")
 
+    dated = [k for k in range(width) if DATE.fullmatch(typical[0][k].strip().lower())][:1]
+
     def is_data(row: list[str]) -> bool:
+        """Whether a line at the top or bottom is data, even if faulty, and not a title or a total."""
         cells = [row[k] for k in numeric if k < len(row) and row[k].strip().lower() not in _MISSING]
+        if any(k < len(row) and row[k].strip() and not re.search(r"\d", row[k]) for k in dated):
+            return False
+        if len(row) != width and not all(_is_number(cell) or DATE.fullmatch(cell.lower()) for cell in row):
+            return False
         return _mostly_numbers(cells) if cells else bool(DATE.fullmatch(row[0].strip().lower()))
 
-    first = next(i for i, row in enumerate(rows) if is_data(row) and 2 * len(row) > width)
-    first += [c.strip() for c in rows[first] if c.strip()] in ([str(k) for k in range(w)] for w in (width - 1, width) if w > 1)
+    first = next((i for i, row in enumerate(rows) if is_data(row)), None)
+    if first is None:
+        raise ValueError(f"{path} has no row of numbers; give a table with one row for each time")
     last = next(i for i in reversed(range(len(rows))) if is_data(rows[i]))
+    numbering = [[str(k) for k in range(w)] for w in (width - 1, width) if w > 1]  # pandas' default header
+    first += first < last and [cell.strip() for cell in rows[first] if cell.strip()] in numbering
     above = [line.lstrip("# ") for n, line in lines if n < body[first][0]]
     numbers, rows = [n for n, _ in body[first : last + 1]], rows[first : last + 1]
     for number, row in zip(numbers, rows, strict=True):
         if len(row) != width:
             if len(row) <= numeric[-1] or any(map(_is_number, row[width:])):
-                raise ValueError(f"line {number} of {path} has {len(row)} fields, but most have {width}; correct it")
+                raise ValueError(
+                    f"line {number} of {path} has {len(row)} fields, but most have {width}; correct it"
+                )
             row[:] = [*row, *[""] * width][:width]
     names = _names(above, separator, width, numeric[-1] + 1)
     if above and names is None and separator == "," and len(_split(above[-1:], ",")[0]) == 1 < width == 2:
@@ -85,12 +100,15 @@ def _plausibility(rows: list[list[str]]) -> tuple[bool, float]:
     cells = [cell.strip().lower() for row in rows for cell in row]
     if not any(map(_is_number, cells)):
         return False, 0
-    fused = (re.search(r"\d[\s;|,]+[+-]?\.?\d|[;|\t]", c) and not (_is_number(c) or DATE.fullmatch(c)) for c in cells)
+    fused = (
+        re.search(r"\d[\s;|,]+[+-]?\.?\d|[;|\t]", c) and not (_is_number(c) or DATE.fullmatch(c))
+        for c in cells
+    )
     return len(cells) > len(rows), -sum(map(bool, fused)) / len(rows)
 
 
 def _names(above: list[str], separator: str, width: int, least: int) -> list[str] | None:
-    """The header: the first of the lines just above the data that have a name for each column."""
+    """The header: the nearest line above the data with a name for each column, other than a line of units."""
     found = None
     for line in reversed(above):
         cells = [cell.strip() for cell in _split([line], separator)[0]]
@@ -100,7 +118,7 @@ def _names(above: list[str], separator: str, width: int, least: int) -> list[str
             cells.insert(0, "")
         if least <= len(cells) <= width + 1 and all(cells[1:least]):
             found = [*cells, *[""] * width][:width]
-            if width == 1 or separator == " ":  # a title could pass for these
+            if not any(map(_UNIT.fullmatch, cells)):
                 break
         elif found:
             break
@@ -128,7 +146,9 @@ def _numbers(columns: dict[int, Any], decimal: str | None, path: Path) -> dict[i
             return float(text.translate(plain))
         if text in _MISSING:
             return np.nan
-        raise ValueError(f"{cell.strip()!r} on line {line} of {path} is not a number like the rest; correct it")
+        raise ValueError(
+            f"{cell.strip()!r} on line {line} of {path} is not a number like the rest; correct it"
+        )
 
     def convert(column: Any) -> Any:
         if decimal == ".":

@@ -54,8 +54,12 @@ class ClusterTree:
 
     def __repr__(self) -> str:
         levels = sorted({node.threshold for node in self.nodes}, reverse=True)
-        lines = [f"{p:7g} %: " + ", ".join(str(n.size) for n in self.nodes if n.threshold == p) for p in levels]
-        return "\n".join([f"ClusterTree at distance {self.distance:.3g}, with components of these sizes:", *lines])
+        lines = [
+            f"{p:7g} %: " + ", ".join(str(n.size) for n in self.nodes if n.threshold == p) for p in levels
+        ]
+        return "\n".join(
+            [f"ClusterTree at distance {self.distance:.3g}, with components of these sizes:", *lines]
+        )
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the tree, with each component's size."""
@@ -94,7 +98,9 @@ def _components(b: Bifiltration, s: Slice, distance: float, least: int) -> list[
     components = s.components
     if alive > len(components):
         if alive > _TOP:
-            raise ValueError(f"a slice has {alive} components at distance {distance:g}; give a greater distance")
+            raise ValueError(
+                f"a slice has {alive} components at distance {distance:g}; give a greater distance"
+            )
         with Runner().run("persistence", _abi.matrix(b.points[s.rows]), None, alive, 0) as job:
             components = read_bars(job, 0, s.rows)[3]
     # A bar's members are those at its death, so they include any that merged into it after this distance.

@@ -24,15 +24,21 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="toporegimes", description="Does this data have regimes, which, and how sure is that?")
+    parser = _Parser(
+        prog="toporegimes", description="Does this data have regimes, which, and how sure is that?"
+    )
     parser.add_argument("--version", action="version", version=tr.__version__)
     commands = parser.add_subparsers(dest="command", required=True)
 
     demo = commands.add_parser("demo", help="analyse one of the paper's data sets")
-    demo.add_argument("name", nargs="?", default="lorenz63", choices=DEMOS, type=lambda s: s.lower().replace("-", "_"))
+    demo.add_argument(
+        "name", nargs="?", default="lorenz63", choices=DEMOS, type=lambda s: s.lower().replace("-", "_")
+    )
     demo.add_argument("--data", metavar="DIR", help="the folder of the JetLat files (default: download them)")
 
-    analyse = commands.add_parser("analyse", aliases=["analyze"], help="analyse NetCDF, .npy or delimited text")
+    analyse = commands.add_parser(
+        "analyse", aliases=["analyze"], help="analyse NetCDF, .npy or delimited text"
+    )
     analyse.add_argument("files", nargs="+", metavar="FILE", help="successive periods, or ensemble members")
     add = analyse.add_argument_group("reading").add_argument
     add("--variable", help="the NetCDF variable")
@@ -43,16 +49,31 @@ def _parser() -> argparse.ArgumentParser:
     add("--level", type=float, metavar="HPA", help="the pressure level")
     add("--sector", type=float, nargs=4, metavar=("WEST", "EAST", "SOUTH", "NORTH"), help="in degrees")
     add("--season", help="initials such as DJF, or month numbers such as 12,1,2")
-    add("--anomalies", action=argparse.BooleanOptionalAction, help="remove the seasonal cycle (default: for fields)")
+    add(
+        "--anomalies",
+        action=argparse.BooleanOptionalAction,
+        help="remove the seasonal cycle (default: for fields)",
+    )
     add("--detrend", action="store_true", help="remove the seasonal cycle and a linear trend")
     add("--eofs", type=int, metavar="K", help="keep K principal components")
-    add("--density", default="kde", choices=["kde", "bins", "dtm", "speed"], help="the ranking (default: kde)")
-    add("--thresholds", type=float, nargs="+", default=range(10, 101, 10), metavar="P", help="default: 10 20 ... 100")
+    add(
+        "--density", default="kde", choices=["kde", "bins", "dtm", "speed"], help="the ranking (default: kde)"
+    )
+    add(
+        "--thresholds",
+        type=float,
+        nargs="+",
+        default=range(10, 101, 10),
+        metavar="P",
+        help="default: 10 20 ... 100",
+    )
     add = analyse.add_argument_group("results").add_argument
     add("--overwrite", action="store_true", help="replace earlier results in the folder")
 
     for command in (demo, analyse):
-        command.add_argument("--out", type=Path, metavar="DIR", help="where to write (default: toporegimes-NAME)")
+        command.add_argument(
+            "--out", type=Path, metavar="DIR", help="where to write (default: toporegimes-NAME)"
+        )
         command.add_argument("--json", action="store_true", help="print the verdict as JSON")
         add = command.add_argument_group("the test").add_argument
         add("--null", default="phase", choices=["phase", "ar1", "gaussian", "paper"], help="default: phase")
@@ -70,8 +91,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         _run(args)
     except (ValueError, OSError, MemoryError, ImportError) as error:
-        plain = isinstance(error, OSError) and error.strerror and error.filename
-        message = f"{error.filename}: {error.strerror}" if plain else str(error)  # type: ignore[attr-defined]
+        message = str(error)
+        if isinstance(error, OSError) and error.strerror and error.filename:
+            message = f"{error.filename}: {error.strerror}"
         print("toporegimes:", " ".join(message.split()), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -107,7 +129,9 @@ def _prepare(args: argparse.Namespace) -> Any:
 
     columns = args.columns and [name for group in args.columns for name in group.split(",") if name]
     dayfirst = args.date_order and args.date_order == "dmy"
-    data = tr.read(*args.files, variable=args.variable, columns=columns, decimal=args.decimal, dayfirst=dayfirst)
+    data = tr.read(
+        *args.files, variable=args.variable, columns=columns, decimal=args.decimal, dayfirst=dayfirst
+    )
     if args.level is not None:
         data = tr.climate.level(data, args.level)
     if args.sector:

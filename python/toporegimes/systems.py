@@ -112,7 +112,9 @@ def _simulate(
     euler = method == "euler"
     step = _STEPS[name][euler] if step is None else step
     run = whole("n", n, 1), interval, step, spin_up, euler, whole("seed", seed, 0)
-    with Runner().run("simulate", _abi.System(_KINDS.index(name), tuple(parameters), *run), title=name) as job:
+    with Runner().run(
+        "simulate", _abi.System(_KINDS.index(name), tuple(parameters), *run), title=name
+    ) as job:
         values = job.floats("points").reshape(n, -1).copy()
     coords = {"time": interval * np.arange(n), "variable": [f"x{k + 1}" for k in range(values.shape[1])]}
     return xr.DataArray(values, dims=("time", "variable"), coords=coords, name=name)

@@ -75,14 +75,14 @@ def _fit_lazily(data: Any, design: Floats, dtype: Any) -> Any:
     import dask.array as da
     from dask.graph_manipulation import bind
 
-    terms, cells = design.shape[1], tuple(range(2, data.ndim + 1))
+    terms, time, term, total, cells = design.shape[1], 0, 1, 2, tuple(range(3, data.ndim + 2))
     rows = da.from_array(design, (data.chunks[0], -1))
     sums = da.blockwise(
         lambda block, part: _sums(block, part)[None],
-        (0, "sum", *cells),
-        *(data, (0, *cells), rows, (0, 1)),
-        new_axes={"sum": terms + terms**2},
-        adjust_chunks={0: 1},
+        (time, total, *cells),
+        *(data, (time, *cells), rows, (time, term)),
+        new_axes={total: terms + terms**2},
+        adjust_chunks={time: 1},
         concatenate=True,
         meta=np.empty((0,) * (data.ndim + 1)),
     ).sum(axis=0)
@@ -92,8 +92,8 @@ def _fit_lazily(data: Any, design: Floats, dtype: Any) -> Any:
     again = bind(data, coefficients)
     return da.blockwise(
         _subtract,
-        (0, *cells),
-        *(again, (0, *cells), rows, (0, 1), coefficients, (1, *cells), dtype, None),
+        (time, *cells),
+        *(again, (time, *cells), rows, (time, term), coefficients, (term, *cells), dtype, None),
         concatenate=True,
         meta=meta.astype(dtype),
     )

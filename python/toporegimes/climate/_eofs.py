@@ -47,7 +47,9 @@ class EOFs:
     def _modes(self) -> dict[str, Any]:
         return {"mode": self.variance_fraction["mode"].values}
 
-    def project(self, new: Any, *, sample_dim: str | None = None, member_dim: str | None = None) -> xr.DataArray:
+    def project(
+        self, new: Any, *, sample_dim: str | None = None, member_dim: str | None = None
+    ) -> xr.DataArray:
         """Return the principal components of new data on the same grid."""
         given = samples(new, sample_dim, member_dim)
         return self._label(self.projection.apply(given), given.rows)
@@ -70,7 +72,9 @@ def decompose(given: Samples, count: int) -> EOFs:
     values = given.values() if given.rows.size * given.columns.size <= _IN_MEMORY else given.matrix()
     complete, kept = complete_part(values)
     if count > (most := min(complete.sum() - 1, kept.sum())):
-        raise ValueError(f"eofs is {count}, but {complete.sum()} times of {kept.sum()} cells have at most {most}")
+        raise ValueError(
+            f"eofs is {count}, but {complete.sum()} times of {kept.sum()} cells have at most {most}"
+        )
     values = values if complete.all() else values[complete]
     values = values if kept.all() else values[:, kept]
     mean, weights = np.asarray(values.mean(axis=0)), area_weights(given.columns)[kept]
@@ -79,7 +83,10 @@ def decompose(given: Samples, count: int) -> EOFs:
     centred = (values - mean) * weights
 
     if hasattr(centred, "dask"):
-        options = {"solver": "randomized", "solver_kwargs": {"n_power_iter": 4, "n_oversamples": 20, "iterator": "QR"}}
+        options = {
+            "solver": "randomized",
+            "solver_kwargs": {"n_power_iter": 4, "n_oversamples": 20, "iterator": "QR"},
+        }
     elif centred.size * min(centred.shape) <= _EXACT:
         options = {"solver": "full", "solver_kwargs": {"full_matrices": False}}
     else:
@@ -96,4 +103,6 @@ def decompose(given: Samples, count: int) -> EOFs:
     scores = np.full((given.rows.size, count), np.nan)
     scores[complete] = np.asarray(centred @ basis.T)
     fractions = xr.DataArray(fractions.values, {"mode": np.arange(1, count + 1)}, name="variance_fraction")
-    return EOFs(Projection(given.columns, kept, mean, weights, basis, np.ones(count)), scores, fractions, given.rows)
+    return EOFs(
+        Projection(given.columns, kept, mean, weights, basis, np.ones(count)), scores, fractions, given.rows
+    )

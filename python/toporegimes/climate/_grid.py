@@ -12,8 +12,16 @@ from .._types import Floats
 
 _AXES = {  # usual names, CF's standard name, and units
     "latitude": ("lat latitude lats nav_lat", "latitude", "degrees_north degree_north degrees_n degree_n"),
-    "longitude": ("lon longitude lons long nav_lon", "longitude", "degrees_east degree_east degrees_e degree_e"),
-    "level": ("level plev lev pressure pressure_level isobaricinhpa", "air_pressure", "pa hpa mb mbar millibar millibars"),
+    "longitude": (
+        "lon longitude lons long nav_lon",
+        "longitude",
+        "degrees_east degree_east degrees_e degree_e",
+    ),
+    "level": (
+        "level plev lev pressure pressure_level isobaricinhpa",
+        "air_pressure",
+        "pa hpa mb mbar millibar millibars",
+    ),
 }
 
 
@@ -64,7 +72,9 @@ def align(new: xr.DataArray, fitted: xr.DataArray) -> xr.DataArray:
     if new.ndim == fitted.ndim == 1 and new.dims != fitted.dims:
         new = new.rename({new.dims[0]: fitted.dims[0]})
     if set(new.dims) != set(fitted.dims):
-        raise ValueError(f"the new data has dimensions {new.dims}, but {fitted.dims} were fitted; make them agree")
+        raise ValueError(
+            f"the new data has dimensions {new.dims}, but {fitted.dims} were fitted; make them agree"
+        )
     for dim in fitted.dims:
         if dim in fitted.coords and dim in new.coords and not np.array_equal(new[dim], fitted[dim]):
             have, want = (_keys(c[dim].values, dim == longitude) for c in (new, fitted))
@@ -76,7 +86,9 @@ def align(new: xr.DataArray, fitted: xr.DataArray) -> xr.DataArray:
                 )
             new = new.isel({dim: places.to_numpy(int)})
         elif new.sizes[dim] != fitted.sizes[dim]:
-            raise ValueError(f"{dim} has size {new.sizes[dim]}, but {fitted.sizes[dim]} was fitted; make them agree")
+            raise ValueError(
+                f"{dim} has size {new.sizes[dim]}, but {fitted.sizes[dim]} was fitted; make them agree"
+            )
     return new.transpose(*fitted.dims)
 
 

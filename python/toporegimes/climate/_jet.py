@@ -37,7 +37,9 @@ def jet_latitude(
     times = _grid.dates(u)
     time, steps = str(times.dims[0]), time_steps(times.values)
     if steps is not None and steps.size and abs(usual_step(steps) - 1) > 0.01:
-        raise ValueError(f"the jet index needs daily data in order, not steps of {usual_step(steps):g} days; resample it")
+        raise ValueError(
+            f"the jet index needs daily data in order, not steps of {usual_step(steps):g} days; resample it"
+        )
     u = sector(u, lat=lat, lon=lon)
     if _grid.find(u, "level"):
         u = level(u, _LEVELS[method])
@@ -58,7 +60,10 @@ def jet_latitude(
     westerly = smooth.where(smooth > 0, 0)
     speed = westerly.max(latitude)
     found = xr.Dataset({"latitude": westerly.idxmax(latitude), "speed": speed}).where(speed > 0)
-    found["latitude"].attrs, found["speed"].attrs = {"units": "degrees_north"}, {"units": u.attrs.get("units", "")}
+    found["latitude"].attrs, found["speed"].attrs = (
+        {"units": "degrees_north"},
+        {"units": u.attrs.get("units", "")},
+    )
     return found
 
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
 from . import _grid
 
@@ -13,7 +14,9 @@ _INITIALS = "JFMAMJJASOND"
 _EDGE = 1e-4  # degrees; float32 coordinates on the edge of a sector stay inside it
 
 
-def sector(field: Field, *, lat: tuple[float, float] | None = None, lon: tuple[float, float] | None = None) -> Field:
+def sector(
+    field: Field, *, lat: tuple[float, float] | None = None, lon: tuple[float, float] | None = None
+) -> Field:
     """Select a box, edges included.
 
     `lon` is (west, east), in any convention: (-80, 40) and (280, 40) are the same.
@@ -42,7 +45,7 @@ def sector(field: Field, *, lat: tuple[float, float] | None = None, lon: tuple[f
     return field
 
 
-def _take(field: Field, name: str, places: np.ndarray, wanted: object) -> Field:  # type: ignore[type-arg]
+def _take(field: Field, name: str, places: NDArray[np.intp], wanted: object) -> Field:
     if not len(places):
         span = f"{field[name].values.min()} to {field[name].values.max()}"
         raise ValueError(f"no {name} is in {wanted}; the field covers {span}")
@@ -54,14 +57,18 @@ def season(field: Field, months: str | Iterable[int] = "DJF") -> Field:
     if isinstance(months, str):
         starts = [i for i in range(12) if (2 * _INITIALS).startswith(months.upper(), i)]
         if len(starts) != 1 or len(months) > 12:
-            raise ValueError(f"{months!r} names no one run of months; give initials such as 'DJF', or numbers")
+            raise ValueError(
+                f"{months!r} names no one run of months; give initials such as 'DJF', or numbers"
+            )
         months = [(starts[0] + i) % 12 + 1 for i in range(len(months))]
     months, times = list(months), _grid.dates(field)
     if not set(months) <= set(range(1, 13)):
         raise ValueError(f"months are numbered 1 to 12, not {months}")
     inside = np.flatnonzero(times.dt.month.isin(months))
     if not inside.size:
-        raise ValueError(f"no time is in the months {months}; the data has {np.unique(times.dt.month).tolist()}")
+        raise ValueError(
+            f"no time is in the months {months}; the data has {np.unique(times.dt.month).tolist()}"
+        )
     return field.isel({times.dims[0]: inside})
 
 
@@ -77,5 +84,11 @@ def level(field: xr.DataArray, hpa: float | tuple[float, float]) -> xr.DataArray
         levels = levels / 100
     inside = np.flatnonzero((levels >= np.min(hpa) - 0.01) & (levels <= np.max(hpa) + 0.01))
     if not inside.size:
-        raise ValueError(f"there is no level at {hpa} hPa; the field has {', '.join(f'{p:g}' for p in levels)}")
-    return field.isel({name: inside[0]}) if inside.size == 1 else field.isel({name: inside}).mean(name, keep_attrs=True)
+        raise ValueError(
+            f"there is no level at {hpa} hPa; the field has {', '.join(f'{p:g}' for p in levels)}"
+        )
+    return (
+        field.isel({name: inside[0]})
+        if inside.size == 1
+        else field.isel({name: inside}).mean(name, keep_attrs=True)
+    )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .._slice import Slice
 
 _SHOWN = 5  # bars of each degree at each threshold, as in the paper
-_MARKS = {
+_MARKS: dict[str, dict[str, Any]] = {
     "component": {"marker": "o", "color": COMPONENT},
     "component of up to 3 rows": {"marker": "*", "color": COMPONENT, "alpha": 0.6},
     "loop": {"marker": "^", "color": LOOP},
@@ -60,7 +60,9 @@ def _draw_test(ax: Any, r: Regimes, nudge: float, top: float) -> None:
     thresholds = np.array(r.bifiltration.thresholds)
     x, y = [], []
     counted = "4 rows" if r.test.null == "paper" else "1 %"
-    for degree, (name, colour, style) in enumerate([(f"components of {counted} or more", COMPONENT, "--"), ("loops", LOOP, ":")]):
+    for degree, (name, colour, style) in enumerate(
+        [(f"components of {counted} or more", COMPONENT, "--"), ("loops", LOOP, ":")]
+    ):
         ax.plot(thresholds, r.noise[:, degree], style, color=colour, label=f"noise: {name}", zorder=1)
         seen = r._sightings[degree]
         x += (thresholds[seen[:, 0].astype(int)] + nudge * (2 * degree - 1)).tolist()

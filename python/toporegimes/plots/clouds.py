@@ -56,7 +56,12 @@ def _features(
     for i, loop in enumerate(loops):
         for k, part in enumerate(loop.parts):
             label = None if k else f"loop {i}: lives {loop.lifespan:.2f}"
-            ax.plot(*view[np.append(part, part[0])].T, color=colour(len(components) + i), linewidth=2.2, label=label)
+            ax.plot(
+                *view[np.append(part, part[0])].T,
+                color=colour(len(components) + i),
+                linewidth=2.2,
+                label=label,
+            )
     if components or loops:
         ax.legend(loc="upper left", fontsize="small", framealpha=0.85)
 
@@ -98,7 +103,9 @@ def draw_density(b: Bifiltration, given: Axes | None) -> Axes:
     limits = {"vmin": values[np.isfinite(values)].min(), "vmax": values[np.isfinite(values)].max()}
     flat = {"depthshade": False} if ax.name == "3d" else {}
     for layer in np.array_split(rows, min(20, len(rows))):
-        dots = ax.scatter(*view[layer].T, c=b._density[layer], s=4, linewidths=0, rasterized=True, **limits, **flat)
+        dots = ax.scatter(
+            *view[layer].T, c=b._density[layer], s=4, linewidths=0, rasterized=True, **limits, **flat
+        )
     ax.figure.colorbar(dots, ax=ax, label="density", shrink=0.7)
     return ax  # type: ignore[no-any-return]
 

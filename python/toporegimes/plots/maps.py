@@ -49,7 +49,10 @@ def composites(composite: xr.DataArray, *, axes: Any = None) -> NDArray[Any]:
     scale: dict[str, Any] = {"vmin": least, "vmax": most, "cmap": "RdBu_r" if least == -most else "cividis"}
     label = literal(quantity(maps))
     for k, (ax, panel) in enumerate(zip(axes, maps, strict=True)):
-        ax.set_title(f"regime {int(panel['regime'])}" + (f": {int(panel['rows'])} rows" if "rows" in panel.coords else ""))
+        ax.set_title(
+            f"regime {int(panel['regime'])}"
+            + (f": {int(panel['rows'])} rows" if "rows" in panel.coords else "")
+        )
         if panel.ndim == 1:
             ax.bar([literal(name) for name in panel[panel.dims[0]].values], panel.values, color=colour(k))
             ax.set(ylabel=label, ylim=(1.05 * min(least, 0), 1.05 * max(most, 0)))
@@ -75,6 +78,8 @@ def betti(counts: xr.DataArray, *, ax: Axes | None = None, most: int = 6) -> Axe
     grid = counts.transpose("distance", "threshold")
     mesh = axes.pcolormesh(grid["threshold"], grid["distance"], grid, cmap=shades, vmin=-0.5, vmax=most + 0.5)
     bar = axes.figure.colorbar(mesh, ax=axes, label=literal(counts.name))
-    bar.set_ticks(range(most + 1), labels=[*map(str, range(most)), f"{most}{'+' * (int(counts.max()) > most)}"])
+    bar.set_ticks(
+        range(most + 1), labels=[*map(str, range(most)), f"{most}{'+' * (int(counts.max()) > most)}"]
+    )
     axes.set(xlabel="densest rows kept (%)", ylabel="distance")
     return axes  # type: ignore[no-any-return]

@@ -32,4 +32,6 @@ def many_axes(axes: Any, count: int, *, solid: bool = False, size: tuple[float, 
     columns = 2 if count == 4 else min(count, 3)
     rows = -(-count // columns)
     figure = plt.figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
-    return np.array([figure.add_subplot(rows, columns, i + 1, projection="3d" if solid else None) for i in range(count)])
+    return np.array(
+        [figure.add_subplot(rows, columns, i + 1, projection="3d" if solid else None) for i in range(count)]
+    )

@@ -30,9 +30,13 @@ def draw_tree(tree: ClusterTree, given: Axes | None) -> Axes:
         used[parent] += widths[i]
         if parent >= 0:
             ax.plot(columns[[parent, i]], [nodes[parent].threshold, node.threshold], color="grey", zorder=1)
-        ax.scatter(columns[i], node.threshold, 15 + 250 * (node.size / largest) ** 0.5 * labelled, LOOP, zorder=2)
+        ax.scatter(
+            columns[i], node.threshold, 15 + 250 * (node.size / largest) ** 0.5 * labelled, LOOP, zorder=2
+        )
         if labelled or i not in parents:
-            ax.annotate(str(node.size), (columns[i], node.threshold), (12, 0), textcoords="offset points", va="center")
+            ax.annotate(
+                str(node.size), (columns[i], node.threshold), (12, 0), textcoords="offset points", va="center"
+            )
     ax.set(xticks=[], xlim=(-0.5, max(widths[-1], 1)), ylabel="densest rows kept (%)")
     ax.set_title(f"Components at distance {tree.distance:.3g}, with their rows")
     return ax  # type: ignore[no-any-return]

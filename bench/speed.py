@@ -1,0 +1,128 @@
+"""Time and memory through the Python API, beside the peers.
+
+    python bench/speed.py --shared ../shared [PATTERN]
+
+It prints the table of docs/performance.md, and fails if a target is missed. Each
+contender runs in a fresh process, under caps on time and memory. Its time is the
+best of the runs that fit in a second or so, after imports, and its memory is the
+rise of the process's peak during the first of them.
+"""
+
+import argparse
+import json
+import os
+import re
+import resource
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+from cases import cases
+
+MEMORY_CAP = 16 * 10**9
+
+
+def megabytes(key):
+    return int(re.search(rf"{key}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1000
+
+
+def measure(call, cap=0):
+    """The best time of a call, and the memory that it adds."""
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before, times, added = megabytes("VmRSS"), [], None
+    while sum(times) < 1.5 or (len(times) < 3 and sum(times) < 6):
+        signal.alarm(cap)
+        start = time.perf_counter()
+        call()
+        times.append(getattr(call, "seconds", time.perf_counter() - start))  # a program may time itself
+        signal.alarm(0)
+        children = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000 * hasattr(call, "seconds")
+        added = max(megabytes("VmHWM") - before, children) if added is None else added
+    return min(times), added
+
+
+def contend(case, name, file):
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+    warnings.simplefilter("ignore")
+    call = (case.rivals.get(name) or case.ours)(np.load(file))
+    result = measure(call, case.cap if name in case.rivals else 0)
+    getattr(call, "check", lambda: None)()
+    print(json.dumps(result))
+
+
+def spawn(title, name, folder):
+    # Some systems pin an old BLAS kernel, which would slow the peers.
+    env = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
+    command = [sys.executable, __file__, *sys.argv[1:], "--child", title, name, folder]
+    done = subprocess.run(command, capture_output=True, text=True, env=env)
+    if done.returncode == -signal.SIGALRM or re.search("MemoryError|bad_alloc", done.stderr):
+        return None
+    if done.returncode:
+        sys.exit(f"{title}, {name}:\n{done.stderr}")
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def show(result):
+    if result is None:
+        return "past its cap"
+    return (
+        f"{result[0]:.3g} s, {result[1]:.0f} MB"
+        if result[0] >= 1
+        else f"{1000 * result[0]:.3g} ms, {result[1]:.0f} MB"
+    )
+
+
+def report(title, case, ours, rivals):
+    ratio = min(result[0] if result else case.cap for result in rivals.values()) / ours[0]
+    met = ratio >= case.ratio and ours[1] < case.megabytes
+    if title.startswith("growth"):
+        met &= all(ours[1] <= 11 * result[1] for result in rivals.values())
+    if case.ratio >= 1:
+        got, target = f"{'over ' * (not any(rivals.values()))}{ratio:,.1f}x faster", f"{case.ratio:g}x"
+    else:
+        got, target = f"{1 / ratio:.1f}x the time", f"at most {1 / case.ratio:g}x"
+    target += f"; {case.megabytes:g} MB" * bool(np.isfinite(case.megabytes))
+    others = "; ".join(f"{name} {show(result)}" for name, result in rivals.items())
+    print(
+        f"| {title} | {show(ours)} | {others} | {got} | {target}{'' if met else ' **missed**'} |", flush=True
+    )
+    return met
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("pattern", nargs="?", default="")
+    parser.add_argument("--shared", type=Path, required=True, help="the folder with data/ and sketch/")
+    parser.add_argument("--child", nargs=3, help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.child:
+        title, name, folder = args.child
+        return contend(cases(args.shared, f"{folder}/sketch")[title], name, f"{folder}/data.npy")
+    if not args.shared.is_dir():
+        return print(f"skipped: the data and the sketch in {args.shared} are absent")
+    met, known = [], {}
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(
+            ["go", "build", "-C", args.shared / "sketch", "-o", f"{folder}/sketch", "."], check=True
+        )
+        print("| work | toporegimes | beside | ratio | target |\n|---|---|---|---|---|")
+        for title, case in cases(args.shared, None).items():
+            if re.search(args.pattern, title):
+                np.save(f"{folder}/data.npy", case.data())
+                ours = spawn(title, "ours", folder)
+                for name, rival in case.rivals.items():
+                    if (case.data, rival) not in known:
+                        known[case.data, rival] = spawn(title, name, folder)
+                met.append(
+                    report(title, case, ours, {n: known[case.data, r] for n, r in case.rivals.items()})
+                )
+    return 0 if all(met) else f"{met.count(False)} of {len(met)} targets were missed"
+
+
+if __name__ == "__main__":
+    sys.exit(main())

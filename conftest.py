@@ -1,0 +1,40 @@
+import os
+from pathlib import Path
+
+import hypothesis
+import matplotlib
+import pytest
+
+matplotlib.use("Agg")
+_ALWAYS = {"deadline": None, "database": None, "suppress_health_check": list(hypothesis.HealthCheck)}
+hypothesis.settings.register_profile("quick", max_examples=60, derandomize=True, **_ALWAYS)
+hypothesis.settings.register_profile("long", max_examples=20_000, **_ALWAYS)
+hypothesis.settings.load_profile("quick")
+
+SHARED = Path(__file__).parent.parent / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the third-party data in ../shared is absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def jetlat(shared):
+    import toporegimes
+
+    return toporegimes.datasets.jetlat(shared / "data/jetlat")
+
+
+@pytest.fixture(autouse=True)
+def _scratch(tmp_path):
+    """Tests and the examples in the docs write into a folder of their own."""
+    import matplotlib.pyplot as plt
+
+    before = Path.cwd()
+    os.chdir(tmp_path)
+    yield
+    os.chdir(before)
+    plt.close("all")

@@ -1,0 +1,2 @@
+// Package cloud holds a set of points as the rows of a flat array.
+package cloud

@@ -1,0 +1,2 @@
+// Package order sorts by floating-point keys in linear time.
+package order

@@ -1,0 +1,117 @@
+import dataclasses
+import json
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import xarray as xr
+from clouds import blobs, cloud
+
+import toporegimes as tr
+
+
+def test_jetlat_has_two_components_and_no_loop(jetlat):
+    r = tr.find_regimes(jetlat)
+    assert ([c.size for c in r.components], r.loops) == ([873, 108], [])
+    assert r.components[1].threshold == 10
+    assert r.components[1].p_value <= 0.05
+    assert "2 separate components" in str(r)
+    assert "<td>108</td>" in r._repr_html_()
+
+
+def test_lorenz63_has_two_loops_each_reported_once():
+    r = tr.find_regimes(tr.systems.lorenz63(), surrogates=19)
+    assert (len(r.components), len(r.loops)) == (0, 2)
+    assert all(loop.thresholds[0] < loop.thresholds[1] for loop in r.loops)
+    assert set(np.unique(r.labels)) == {0, 1}
+    assert (r.stability(draws=6) > 0.5).all()
+
+
+def test_lorenz96_has_a_loop_and_components():
+    r = tr.find_regimes(tr.systems.lorenz96(), eofs=4, surrogates=19)
+    assert len(r.components) >= 3
+    assert r.loops[0].lifespan > 1
+
+
+def test_charney_devore_has_distinct_loops():
+    r = tr.find_regimes(tr.systems.charney_devore(), eofs=3, density="bins")
+    assert len(r.loops) >= 2
+    assert len({(loop.birth, loop.death) for loop in r.loops}) == len(r.loops)
+
+
+@pytest.mark.parametrize("null", ["phase", "ar1", "gaussian"])
+def test_blobs_are_found_and_labelled(null):
+    x, truth = blobs()
+    r = tr.find_regimes(x, null=null, surrogates=19)
+    assert len(r.components) == 3
+    members = np.concatenate([c.members for c in r.components])
+    assert len(set(members)) == len(members) == (r.core >= 0).sum()
+    assert np.mean(np.array([truth[c.members[0]] for c in r.components])[r.labels] == truth) > 0.98
+    assert np.array_equal(r.predict(x), r.labels)
+    assert json.loads(json.dumps(r.to_dict()))["components"][2]["regime"] == 2
+
+
+def test_separated_clusters_in_wide_data():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(400, 100)) + np.outer(rng.integers(2, size=400), np.full(100, 3))
+    assert len(tr.find_regimes(x, density=tr.DTM(20), surrogates=19).components) == 2
+
+
+@pytest.mark.parametrize("kind", ["normal", "uniform", "rounded"])
+def test_noise_is_rarely_significant(kind):
+    rng = np.random.default_rng(1)
+    alarms = 0
+    for seed in range(12):
+        x = rng.uniform(size=(600, 2)) if kind == "uniform" else rng.normal(size=(600, 2))
+        x[:, 0] = np.round(3 * x[:, 0]) / 3 if kind == "rounded" else x[:, 0]
+        r = tr.find_regimes(x, surrogates=19, seed=seed)
+        alarms += r.significant
+        assert r.significant or (r.labels == -1).all()
+    assert alarms <= 3  # more has a chance of 0.2 % at a rate of 5 %
+
+
+def test_the_papers_test_pools_every_cell():
+    r = tr.find_regimes(cloud(np.random.default_rng(0), "ring", 800, 2), null="paper")
+    assert (r.test.surrogates, len(r.loops), np.unique(r.noise).size) == (10, 1, 1)
+
+
+def test_a_ranking_function_is_applied_to_surrogates_too():
+    x = blobs(400)[0]
+
+    def kde(points):
+        return tr.bifiltration(points, normalize=False, thresholds=1).density
+
+    own, built_in = (tr.find_regimes(x, density=d, surrogates=19) for d in (kde, "kde"))
+    assert np.array_equal(own.noise, built_in.noise)
+    assert np.array_equal(own.labels, built_in.labels)
+
+
+def test_the_verdict_depends_on_the_seed_alone():
+    from distributed import Client, LocalCluster
+
+    x = np.stack([blobs(400, seed=seed)[0] for seed in (1, 2)])
+    ensemble = xr.DataArray(x, {"member": ["a", "b"]}, ("member", "time", "mode"))
+    want = tr.find_regimes(ensemble, surrogates=19, workers=1)
+    assert want.labels.dims == ("member", "time")
+    assert not np.array_equal(want.noise, tr.find_regimes(ensemble, surrogates=19, seed=1).noise)
+    alone = tr.find_regimes(ensemble.sel(member="b"), surrogates=19)
+    cluster = LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1")
+    with ThreadPoolExecutor(3) as threads, cluster, Client(cluster) as client:
+        for executor in (None, threads, client):
+            r = tr.find_regimes(ensemble, surrogates=19, workers=2, executor=executor)
+            assert pickle.loads(pickle.dumps(r)).to_dataset().identical(want.to_dataset())
+            assert r.stability(draws=8, executor=executor).identical(want.stability(draws=8))
+            each = tr.find_regimes(ensemble, surrogates=19, by_member=True, executor=executor)
+            assert each["b"].to_dataset().identical(alone.to_dataset())
+
+
+def test_stability_counts_the_draws_that_beat_the_noise():
+    r = tr.find_regimes(blobs()[0], surrogates=19)
+    assert (r.stability(draws=20) > 0.9).all()
+    assert (dataclasses.replace(r, noise=100 * r.noise).stability(draws=5) == 0).all()
+
+
+def test_progress_is_shown_when_asked(capsys):
+    tr.find_regimes(blobs(3000)[0], surrogates=19, progress=True)
+    assert "surrogates" in capsys.readouterr().err

@@ -1,0 +1,90 @@
+import dataclasses
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+from clouds import blobs, cloud, planted_field
+
+import toporegimes as tr
+
+FIXTURE = Path(__file__).parent / "format1.nc"
+
+
+def inputs():
+    x = blobs(500)[0]
+    x[3] = np.nan
+    field = planted_field("360_day", years=10)[0]
+    field[:, 0, 0] = np.nan
+    days = pd.date_range("2000-01-01", periods=500)
+    return {
+        "array": (x, {}),
+        "loop": (cloud(np.random.default_rng(0), "ring", 500, 3), {"density": tr.DTM(10)}),
+        "nothing": (np.random.default_rng(0).normal(size=300), {"top": 0}),
+        "table": (pd.DataFrame(x, days, ["a/b", "ü"]), {"density": lambda p: -abs(p).min(axis=1)}),
+        "clashing names": (xr.DataArray(x, {"threshold": days, "axis": [1, 2]}), {"eofs": 2}),
+        "members": (xr.DataArray(x.reshape(2, 250, 2), {"member": ["a", "b"]}, ("member", "time", "k")), {}),
+        "field": (field, {"eofs": 3}),
+    }
+
+
+@pytest.mark.parametrize("case", inputs())
+def test_a_result_reopens_whole(case):
+    data, options = inputs()[case]
+    r = tr.find_regimes(data, surrogates=19, **options)
+    r.to_netcdf("r.nc")
+    again = tr.open("r.nc")
+    assert again.to_dataset().identical(r.to_dataset())
+    assert str(again) == str(r)
+    assert type(again.labels) is type(r.labels)
+    assert np.array_equal(again.predict(data), r.labels)
+    assert again.transitions().identical(r.transitions())
+    assert again.stability(draws=2).identical(r.stability(draws=2))
+    assert len(again.plot().lines) == len(r.plot().lines)
+    assert np.array_equal(xr.load_dataset("r.nc").labels, r.labels)
+    r.bifiltration.to_netcdf("b.nc")
+    assert str(tr.open("b.nc")) == str(r.bifiltration)
+
+
+def test_format_1_still_opens():
+    r = tr.open(FIXTURE)
+    assert (len(r.components), len(r.loops), r.missing) == (2, 1, 1)
+    assert r.labels.time.dt.calendar == "noleap"
+    assert r.patterns.dims == ("mode", "variable")
+    assert r.predict([[0, 1, 0], [6, 0, 0]]).tolist() == [0, 1]
+    saved = xr.load_dataset(FIXTURE)
+    assert r.to_dataset().assign_attrs(saved.attrs).identical(saved)
+
+
+def test_other_files_are_refused():
+    saved = xr.load_dataset(FIXTURE)
+    for changed, cause in [
+        (saved.assign_attrs(toporegimes_format=2), "upgrade"),
+        (saved.drop_attrs(), "not a toporegimes result"),
+        (saved.drop_vars("h1"), "lacks 'h1'"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            tr.open(changed)
+
+
+def test_a_failed_write_leaves_the_old_file(monkeypatch):
+    r = tr.open(FIXTURE)
+    Path("r.nc").write_text("earlier")
+
+    def fail(self, path, **_):
+        Path(path).write_text("half")
+        raise OSError("disk full")
+
+    monkeypatch.setattr(xr.Dataset, "to_netcdf", fail)
+    with pytest.raises(OSError, match="disk full"):
+        r.to_netcdf("r.nc")
+    assert [(p.name, p.read_text()) for p in Path().iterdir()] == [("r.nc", "earlier")]
+
+
+def test_results_are_immutable():
+    r = tr.open(FIXTURE)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        r.loops = []
+    with pytest.raises(ValueError, match="read-only"):
+        r.components[0].members[0] = 1
