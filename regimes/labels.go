@@ -13,7 +13,8 @@ import (
 )
 
 // label numbers the rows of the regimes, and then gives every other row a regime.
-// With components, a row steps to its nearest denser row until it reaches one.
+// With components, a row climbs until it reaches one: it steps to the densest of
+// its neighbours or, from a peak, to the nearest denser row.
 // With loops alone, it takes the loop that has the nearest row.
 func label(pool *work.Pool, c cloud.Cloud, ranking []int, v *Verdict) (core, labels []int) {
 	core = slices.Repeat([]int{-1}, c.N)
@@ -33,20 +34,35 @@ func label(pool *work.Pool, c cloud.Cloud, ranking []int, v *Verdict) (core, lab
 		return core, slices.Clone(core)
 	}
 	nearestCore := func(of cloud.Cloud) []int {
-		return order.Gather(core, order.Gather(inside, nearest(pool, cloud.Take(c, inside), of, nil)))
+		return order.Gather(core, order.Gather(inside, nearest(pool, cloud.Take(c, inside), of)))
 	}
 	if len(v.Components) == 0 {
 		return core, nearestCore(c)
 	}
-	ranked := cloud.Take(c, ranking)
+	account := pool.Account()
+	defer account.Close()
+	ranked := cloud.Take(c, ranking) // so the densest row is the one with the least number
+	g := newGraph(pool, account, ranked)
+	locator := g.Locator()
 	labels = slices.Clone(core)
 	if labels[ranking[0]] < 0 { // the densest row has nowhere to step
 		labels[ranking[0]] = nearestCore(ranked.Head(1))[0]
 	}
-	for place, denser := range nearest(pool, ranked, ranked, func(place int) int { return max(place, 1) }) {
-		if labels[ranking[place]] < 0 {
-			labels[ranking[place]] = labels[ranking[denser]]
+	for place, row := range ranking {
+		if labels[row] >= 0 {
+			continue
 		}
+		step := g.Rows[g.PointOf[place]]
+		if int(step) == place { // and not a copy of an earlier row
+			for _, w := range g.neighbours[g.PointOf[place]] {
+				step = min(step, g.Rows[w])
+			}
+		}
+		if int(step) == place {
+			pool.Check()
+			step = int32(locator.Nearest(ranked.Row(place), place))
+		}
+		labels[row] = labels[ranking[step]]
 	}
 	return core, labels
 }
@@ -59,22 +75,17 @@ func Nearest(ctx context.Context, known, queries *mat.Dense) ([]int, error) {
 		if c.Dim != of.Dim {
 			pool.Fail(cloud.Invalid("the new data has %d columns, but the fitted data has %d", of.Dim, c.Dim))
 		}
-		return nearest(pool, c, of, nil)
+		return nearest(pool, c, of)
 	})
 }
 
-// nearest searches for query i among the first among(i) rows of c, or all of them.
-func nearest(pool *work.Pool, c, queries cloud.Cloud, among func(i int) int) []int {
+func nearest(pool *work.Pool, c, queries cloud.Cloud) []int {
 	account := pool.Account()
 	defer account.Close()
 	locator, rows := kdtree.New(pool, account, c).Locator(), make([]int, queries.N)
 	pool.Chunks(queries.N, max(1, 1024/c.Dim), func(_, from, to int) {
 		for i := from; i < to; i++ {
-			limit := c.N
-			if among != nil {
-				limit = among(i)
-			}
-			rows[i] = locator.Nearest(queries.Row(i), limit)
+			rows[i] = locator.Nearest(queries.Row(i), c.N)
 		}
 	})
 	return rows

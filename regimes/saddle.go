@@ -7,21 +7,17 @@ import (
 
 	"toporegimes/density"
 	"toporegimes/internal/cloud"
-	"toporegimes/internal/kdtree"
 	"toporegimes/internal/work"
 )
 
 // A landscape is the kernel density of a cloud, by Scott's rule, on a graph of
 // near neighbours. It is empty if the cloud has no such density.
 type landscape struct {
-	white      cloud.Cloud // in kernel deviations
-	tree       *kdtree.Tree
-	height     []float64 // by row
-	descent    []int     // the rows, highest first
-	neighbours [][landscapeDegree]int32
+	white cloud.Cloud // in kernel deviations
+	graph
+	height  []float64 // by row
+	descent []int     // the rows, highest first
 }
-
-const landscapeDegree = 15
 
 func newLandscape(ctx context.Context, pool *work.Pool, account *work.Account, c cloud.Cloud) *landscape {
 	white, _, err := density.KDE{}.Whiten(c.Dense())
@@ -31,18 +27,7 @@ func newLandscape(ctx context.Context, pool *work.Pool, account *work.Account, c
 	estimate, err := density.KDE{}.Estimate(ctx, c.Dense())
 	pool.Fail(err)
 	l := &landscape{white: points(pool, white), height: estimate.Ties, descent: estimate.Ranking(false)}
-	l.tree = kdtree.New(pool, account, l.white)
-	account.Charge(c.N * (100 + 8*c.Dim))
-	l.neighbours = make([][landscapeDegree]int32, l.tree.N)
-	pool.Chunks(l.tree.N, 64, func(_, from, to int) {
-		s := kdtree.Searcher{Tree: l.tree}
-		for v := from; v < to; v++ {
-			near := s.Nearest(int32(v), landscapeDegree, 2*landscapeDegree)
-			for k := range landscapeDegree {
-				l.neighbours[v][k] = near[min(k, len(near)-1)].Point
-			}
-		}
-	})
+	l.graph = newGraph(pool, account, l.white)
 	return l
 }
 
@@ -50,14 +35,14 @@ func newLandscape(ctx context.Context, pool *work.Pool, account *work.Account, c
 // pass between them. It is zero if one is only a shoulder of the other, or if the
 // graph has no pass.
 func (l *landscape) saddleDip(members, partners []int) float64 {
-	if l.tree == nil {
+	if l.Tree == nil {
 		return 0
 	}
 	peak := func(rows []int) int {
 		return slices.MaxFunc(rows, func(a, b int) int { return cmp.Compare(l.height[a], l.height[b]) })
 	}
 	a, b := peak(members), peak(partners)
-	parent := slices.Repeat([]int32{-1}, l.tree.N) // -1 until the descent reaches it
+	parent := slices.Repeat([]int32{-1}, l.N) // -1 until the descent reaches it
 	find := func(v int32) int32 {
 		for parent[v] != v {
 			parent[v] = parent[parent[v]]
@@ -66,7 +51,7 @@ func (l *landscape) saddleDip(members, partners []int) float64 {
 		return v
 	}
 	for _, row := range l.descent {
-		v := l.tree.PointOf[row]
+		v := l.PointOf[row]
 		if parent[v] < 0 {
 			parent[v] = v
 		}
@@ -75,7 +60,7 @@ func (l *landscape) saddleDip(members, partners []int) float64 {
 				parent[find(v)] = find(w)
 			}
 		}
-		if u, w := l.tree.PointOf[a], l.tree.PointOf[b]; min(parent[u], parent[w]) >= 0 && find(u) == find(w) {
+		if u, w := l.PointOf[a], l.PointOf[b]; min(parent[u], parent[w]) >= 0 && find(u) == find(w) {
 			at := func(row int) []float64 { return kernel(l.white, 1, l.white.Row(row)) }
 			return dip(at(row), at(a), at(b))
 		}

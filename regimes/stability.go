@@ -147,7 +147,7 @@ func (v *Verdict) recurringLoops(ctx context.Context, pool *work.Pool, original 
 			if f.Slice == i && top > 0 {
 				var cycle [][]int // moved to the nearest rows of the draw
 				for _, part := range f.Parts {
-					cycle = append(cycle, nearest(pool, slice, cloud.Take(original, part), nil))
+					cycle = append(cycle, nearest(pool, slice, cloud.Take(original, part)))
 				}
 				cycles, owners = append(cycles, cycle), append(owners, k)
 			}

@@ -19,13 +19,15 @@ def test_planted_regimes_are_recovered(calendar):
     r = analyse(field)
     assert len(r.components) == r.count == 3
     planted = np.array([np.bincount(states[c.members]).argmax() for c in r.components])
-    assert np.mean(planted[r.labels] == states) > 0.9
     for composite in (r.composite(tr.climate.anomalies(field)), r.composite()):
         for found, k in zip(composite.values, planted, strict=True):
             assert np.corrcoef(found.ravel(), patterns[k].ravel())[0, 1] > 0.95
     want, counts = TRANSITIONS[np.ix_(planted, planted)], r.transitions(counts=True)
     error = np.sqrt(want * (1 - want) / counts.sum("next").values[:, None])
-    assert (abs(r.transitions() - want) < 3 * error).all()
+    # A mislabelled day looks like two transitions, and no rule labels every day right.
+    mislabelled = np.mean(planted[r.labels] != states)
+    assert mislabelled < 0.02
+    assert (abs(r.transitions() - want) < 3 * error + mislabelled).all()
     assert counts.sum() == len(states) - 40
     assert r.occurrence("winter").sizes == {"winter": 40, "regime": 3}
     assert not analyse(planted_field(calendar, separation=0)[0]).significant

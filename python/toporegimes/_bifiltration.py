@@ -170,7 +170,7 @@ class Bifiltration:
 
         Components of fewer than `min_size` rows are left out: by default 0.5 % of
         the rows, and at least 4. `distance` defaults to 1.5 times that at which the
-        median slice joins all its components of that size.
+        median slice has made 97 % of its merges.
         """
         from ._tree import cluster_tree
 

@@ -12,6 +12,7 @@ import numpy as np
 from . import _report
 from ._atomic import replacing
 from ._palette import COLOURS, GREY, thin
+from ._slice import own_sizes
 from ._types import Integers, require
 from .plots import bars, maps
 
@@ -87,7 +88,7 @@ def _cloud(r: Regimes) -> dict[str, Any]:
         owner = np.zeros(len(b.points), np.uint8)
         for k, c in enumerate(components[:255], 1):
             owner[c.members] = k
-        names = [f"component of {c.size} rows" for c in components]
+        names = [f"component of {size} rows" for size in own_sizes(components)]
         names += [f"loop living {loop.lifespan:.2f}" for loop in loops]
         names = [name + ("" if ok else " (not significant)") for name, ok in zip(names, passed, strict=True)]
         slices.append(

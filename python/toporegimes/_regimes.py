@@ -75,9 +75,9 @@ class Regimes:
         The number of the component that holds each row or, if there are only
         loops, of the loop whose cycle does. -1 for other rows.
     labels : ndarray, Series or DataArray
-        A regime for every row. A row steps to its nearest denser row until it
-        reaches a component; with only loops, it takes the nearest. -1 for a row
-        with a missing value, and throughout if there are no regimes.
+        A regime for every row. A row climbs the density, by steps to its densest
+        near neighbour, until it reaches a component; with only loops, it takes the
+        nearest. -1 for a row with a missing value, and throughout if there are no regimes.
     noise : ndarray of shape (thresholds, 2)
         The lifespan that a component, or a loop, had to exceed.
     bifiltration : Bifiltration

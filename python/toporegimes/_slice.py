@@ -214,6 +214,13 @@ def pack_parts(loops: Sequence[Loop]) -> dict[str, Integers]:
     }
 
 
+def own_sizes(components: Sequence[Component]) -> list[int]:
+    """The size of each component, less the rows of later ones that nest in it."""
+    rows = join([c.members for c in reversed(components)])
+    owners = np.repeat(np.arange(len(components))[::-1], [c.size for c in reversed(components)])
+    return np.bincount(owners[np.unique(rows, return_index=True)[1]], minlength=len(components)).tolist()  # type: ignore[no-any-return]
+
+
 def renumber(numbers: Integers, rows: Integers | None) -> Integers:
     return numbers if rows is None else frozen(rows[numbers])
 

@@ -71,7 +71,7 @@ class ClusterTree:
 def cluster_tree(b: Bifiltration, distance: float | None, min_size: int | None) -> ClusterTree:
     least = max(4, len(b.ranking) // 200) if min_size is None else whole("min_size", min_size, 1)
     if distance is None:
-        distance = _telling_distance(b, least)
+        distance = _telling_distance(b)
     if not distance >= 0:
         raise ValueError(f"distance is {distance}; give a length of 0 or more")
     nodes: list[Cluster] = []
@@ -84,10 +84,9 @@ def cluster_tree(b: Bifiltration, distance: float | None, min_size: int | None) 
     return ClusterTree(float(distance), least, nodes)
 
 
-def _telling_distance(b: Bifiltration, least: int) -> float:
-    """Somewhat above the scale at which a typical slice holds together."""
-    gaps = [s.h0[1:, 1][s.h0_sizes[1:] >= least].max(initial=0) for s in b]
-    return 1.5 * float(np.median(gaps)) or float(max(s.h0[1:, 1].max(initial=0) for s in b))
+def _telling_distance(b: Bifiltration) -> float:
+    """Somewhat above the scale at which most of a typical slice holds together."""
+    return 1.5 * float(np.median([np.quantile(s.h0[1:, 1], 0.97) for s in b if len(s.h0) > 1] or [0]))
 
 
 def _components(b: Bifiltration, s: Slice, distance: float, least: int) -> list[Integers]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._palette import GREY, colour, thin
+from .._slice import own_sizes
 from .._types import Floats, Integers
 from .style import literal, many_axes, one_axes
 
@@ -51,8 +52,8 @@ def _features(
 ) -> None:
     taken = np.concatenate([rows[:0], *(c.members for c in components)])
     _dots(ax, view, np.setdiff1d(rows, taken), GREY, None, 0.35)
-    for i, c in enumerate(components):
-        _dots(ax, view, c.members, colour(i), f"{word} {i}: {c.size} row{'s' * (c.size > 1)}", 0.7)
+    for i, (c, size) in enumerate(zip(components, own_sizes(components), strict=True)):
+        _dots(ax, view, c.members, colour(i), f"{word} {i}: {size} row{'s' * (size != 1)}", 0.7)
     for i, loop in enumerate(loops):
         for k, part in enumerate(loop.parts):
             label = None if k else f"loop {i}: lives {loop.lifespan:.2f}"

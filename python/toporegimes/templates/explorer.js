@@ -49,7 +49,7 @@ function drawSlice() {
     text: [],
     hoverinfo: "text",
     showlegend: k > 0,
-    marker: { size: k ? 2.5 : 1.8, color: k ? colour(k - 1) : data.grey },
+    marker: { size: k ? 2.5 : 1.8, color: k ? colour(k - 1) : data.grey, opacity: slice.loops.length ? 0.25 : 1 },
   }));
   for (let i = 0; i < owners.length; i++) {
     const trace = traces[owners.charCodeAt(i)];
