@@ -154,12 +154,17 @@ def line(x, which=0):
 
 def multipers(x):
     import multipers as mp
-    from multipers.filtrations import RipsLowerstar
+    from scipy.spatial.distance import pdist
 
     ours = line(x)()
 
     def run():
-        tree = RipsLowerstar(points=x, function=ours.entry, threshold_radius=np.inf)
+        tree, ends = (
+            mp.SimplexTreeMulti(num_parameters=2, dtype=np.float64),
+            np.array(np.triu_indices(len(x), 1)),
+        )
+        tree.insert_batch(np.arange(len(x))[None], np.column_stack([0 * ours.entry, ours.entry]))
+        tree.insert_batch(ends, np.column_stack([pdist(x), ours.entry[ends].max(axis=0)]))
         tree.collapse_edges(-2)
         tree.expansion(2)
         run.bars = mp.Slicer(tree, dtype=np.float64).persistence_on_line([0.0, 0.0], [1.0, 1.0], full=False)[

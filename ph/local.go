@@ -152,15 +152,12 @@ func (l *local) activate(v int32, now edge) {
 	}
 	x, next := cursor{point: v, list: l.neighbours.first[v]}, never
 	for next == never && (int(x.at) < len(x.list) || l.refill(&x, now)) {
-		for _, c := range x.list[x.at:] {
-			if c.Distance >= now.value {
-				if e := l.ahead(&x); !e.before(now) {
-					next = e
-					break
-				}
+		x.at += l.marks.join(i, x.list[x.at:], now.value)
+		if int(x.at) < len(x.list) { // it ties with now, or comes after
+			if next = l.ahead(&x); next.before(now) {
+				l.marks.touch(x.list[x.at].Point, i>>6).joined |= 1 << (i & 63)
+				x.at, next = x.at+1, never
 			}
-			l.marks.touch(c.Point, i>>6).joined |= 1 << (i & 63)
-			x.at++
 		}
 	}
 	l.active, l.number[v] = append(l.active, x), i+1

@@ -2,6 +2,7 @@ package ph
 
 import (
 	"slices"
+	"sync"
 
 	"toporegimes/internal/order"
 )
@@ -15,8 +16,8 @@ const MaxElders = 6
 type bar struct {
 	birth edge
 	*cocycle
-	walk  []int32   // the shortest cycle through the birth edge, valid or not
-	parts [][]int32 // the cycles that represent it
+	walk  func() []int32 // the shortest cycle through the birth edge, valid or not
+	parts [][]int32      // the cycles that represent it
 }
 
 // loops fills in the degree-1 part of s.
@@ -34,12 +35,12 @@ func (f *filtration) loops(s *Slice, births []edge, cocycles []cocycle, opts Opt
 
 	top := make([]bar, min(opts.Top, len(bars)))
 	for i := range top {
-		top[i] = bar{birth: births[loops[longest[i]]], cocycle: &cocycles[loops[longest[i]]]}
+		birth := births[loops[longest[i]]]
+		top[i] = bar{birth: birth, cocycle: &cocycles[loops[longest[i]]], walk: sync.OnceValue(func() []int32 {
+			a, b := birth.points()
+			return f.shortestWalk(a, b, birth, nil)
+		})}
 	}
-	f.pool.For(len(top), func(_, i int) {
-		a, b := top[i].birth.points()
-		top[i].walk = f.shortestWalk(a, b, top[i].birth, nil)
-	})
 	s.Loops = make([]Loop, len(top))
 	f.pool.For(len(top), func(_, i int) {
 		parts := f.represent(&top[i], top[:i])
@@ -67,19 +68,19 @@ func (f *filtration) represent(b *bar, longer []bar) (parts [][]int32) {
 			elders = append(elders, e)
 		}
 	}
+	if len(elders) > 0 && len(elders) <= MaxElders {
+		from, to := b.birth.points()
+		if walk := f.shortestWalk(from, to, b.birth, elders); walk != nil {
+			return [][]int32{walk}
+		}
+	}
 	// An elder's own walk crosses it, and no younger cocycle. So going from the
 	// youngest elder to the oldest clears every crossing.
 	slices.SortFunc(elders, youngestFirst)
-	parts = [][]int32{b.walk}
+	parts = [][]int32{b.walk()}
 	for _, e := range elders {
 		if f.crosses(e.cocycle, parts...) {
-			parts = append(parts, e.walk)
-		}
-	}
-	if len(parts) > 1 && len(elders) <= MaxElders {
-		from, to := b.birth.points()
-		if walk := f.shortestWalk(from, to, b.birth, elders); walk != nil {
-			parts = [][]int32{walk}
+			parts = append(parts, e.walk())
 		}
 	}
 	return parts

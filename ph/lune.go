@@ -53,6 +53,7 @@ type scout struct {
 	a       int32
 	listed  []kdtree.Neighbour // the edges at a that are already dealt with
 	last    edge               // the last of those
+	bunch   kdtree.Bunch
 	shields []kdtree.Neighbour
 	planes  []float64 // the shields, as vec.Exposed takes them
 	need    int32     // the last row that has been found in a lune
@@ -62,19 +63,36 @@ type scout struct {
 func (s *scout) survey(a int32) {
 	s.a, s.listed, s.shields, s.planes = a, s.neighbours.first[a], s.shields[:0], s.planes[:0]
 	s.need, s.last = 0, edge{value: -1}
-	for i, b := range s.listed {
-		e := newEdge(b.Distance, a, b.Point)
-		s.last = e
-		if s.blocked(e, b.Point, s.shields) {
-			continue
-		}
-		s.shield(b, -1)
-		if b.Point < a && !s.blocked(e, b.Point, s.listed[:i]) {
-			s.found = append(s.found, e)
-		}
+	for from := 0; from < len(s.listed); from += vec.Lanes {
+		s.surveyListed(from, min(from+vec.Lanes, len(s.listed)))
 	}
 	if len(s.listed) < s.N-1 {
 		s.explore(s.Root)
+	}
+}
+
+// surveyListed takes a block of a's list in order. Each point that no shield hides
+// becomes a shield itself.
+func (s *scout) surveyListed(from, to int) {
+	var own, other vec.Vector
+	for lane, b := range s.listed[from:to] {
+		own[lane] = b.Distance
+	}
+	s.Gather(&s.bunch, s.listed[from:to])
+	s.last = newEdge(s.listed[to-1].Distance, s.a, s.listed[to-1].Point)
+	for applied, live := 0, vec.Mask(1)<<(to-from)-1; live != 0; {
+		if applied < len(s.shields) {
+			s.DistancesTo(&other, s.shields[applied].Point, &s.bunch)
+			applied, live = applied+1, live&^vec.Less(&other, &own)
+			continue
+		}
+		i := from + bits.TrailingZeros32(live)
+		live &= live - 1
+		b := s.listed[i]
+		s.shield(b, -1)
+		if e := newEdge(b.Distance, s.a, b.Point); b.Point < s.a && !s.blocked(e, b.Point, s.listed[:i]) {
+			s.found = append(s.found, e)
+		}
 	}
 }
 

@@ -1,5 +1,7 @@
 package ph
 
+import "toporegimes/internal/kdtree"
+
 // marks records each point's relation to the active points of a local: whether
 // it is joined to each, and with what label. Active point i has bit i%64 in page
 // i/64. Most loops need only page 0, which every point has; the further pages that
@@ -51,6 +53,22 @@ func (m *marks) chain(v, page int32) *mark {
 		m.extra = append(m.extra, x)
 	}
 	return &m.extra[at]
+}
+
+// join marks as joined to active point i the points of a list that come before
+// some value, and counts them.
+func (m *marks) join(i int32, list []kdtree.Neighbour, value float64) int32 {
+	bit, first := uint64(1)<<(i&63), m.first
+	for k, c := range list {
+		if c.Distance >= value {
+			return int32(k)
+		} else if i < 64 {
+			first[c.Point].joined |= bit
+		} else {
+			m.chain(c.Point, i>>6).joined |= bit
+		}
+	}
+	return int32(len(list))
 }
 
 // differ reports whether some active point is joined to a and b by different labels.

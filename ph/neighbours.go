@@ -32,6 +32,7 @@ func listLength(dim int) (least, most int) {
 // listNeighbours makes the first lists of some points. The others start empty.
 func (f *filtration) listNeighbours(points []int32) {
 	least, most := listLength(f.Dim)
+	least, most = min(least, 4+f.N/16), min(most, 8+f.N/6) // in a tiny cloud, most points are on the rim
 	account := f.pool.Account()
 	account.Charge(32*f.N + len(points)*most*neighbourBytes)
 	lists := make([][]kdtree.Neighbour, f.N)
@@ -89,7 +90,7 @@ func (l *lister) lengthen(v int32, old []kdtree.Neighbour, now edge) []kdtree.Ne
 	}
 	_, usual := listLength(l.Dim)
 	least, most := len(old)+len(old)/8+1, 4*max(len(old), usual)
-	guess := now.value * (1 + 2.5/float64(min(l.Dim, 12)))
+	guess := now.value * (1 + 1.5/float64(min(l.Dim, 12)))
 	var list []kdtree.Neighbour
 	if l.entry.given() {
 		list = l.arrivals.first(nil, v, least, most, guess)

@@ -26,6 +26,9 @@ type stage struct {
 // newStage starts the computation for a whole cloud.
 func newStage(pool *work.Pool, c cloud.Cloud, entry []float64) *stage {
 	pool.Foresee(Footprint(c.N, c.Dim))
+	if len(c.Data) < 400 {
+		pool = pool.Alone()
+	}
 	account := pool.Account()
 	account.Charge(bytesPerPoint * c.N)
 	s := &stage{filtration: &filtration{Tree: kdtree.New(pool, account, c), pool: pool, account: account}}

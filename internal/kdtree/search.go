@@ -167,3 +167,31 @@ func (s *Searcher) trim() {
 	}
 	s.found, s.spare = sorted[:min(n, s.most)], s.found
 }
+
+// A Bunch is up to sixteen points from anywhere in the tree, laid out as a leaf is.
+type Bunch struct {
+	points []Neighbour
+	block  []float64
+}
+
+// Gather makes b the bunch of some points.
+func (t *Tree) Gather(b *Bunch, points []Neighbour) {
+	if b.points = points; t.table != nil {
+		return
+	}
+	b.block = slices.Grow(b.block[:0], vec.Lanes*t.Dim)[:vec.Lanes*t.Dim]
+	for lane, p := range points {
+		vec.Put(b.block, lane, t.Data[int(p.Point)*t.Dim:][:t.Dim])
+	}
+}
+
+// DistancesTo sets dst to the squared distances from point v to those of a bunch.
+func (t *Tree) DistancesTo(dst *vec.Vector, v int32, b *Bunch) {
+	if t.table == nil {
+		vec.Distances(dst, t.Data[int(v)*t.Dim:][:t.Dim], b.block, 0)
+		return
+	}
+	for lane, p := range b.points {
+		dst[lane] = t.table[int(v)*t.N+int(p.Point)]
+	}
+}

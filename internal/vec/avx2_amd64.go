@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+var hasAVX2, hasAVX512 = cpu.X86.HasAVX2 && cpu.X86.HasFMA, cpu.X86.HasAVX512F
 
 // exp2Table holds the constants of gaussiansAVX2, four copies of each: the
 // cutoff, the number whose last bit is worth one, and the Taylor series of 2^x.

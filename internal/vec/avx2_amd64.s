@@ -15,6 +15,18 @@
 	SHLL $4, R8; SHLL $8, R9; SHLL $12, R10; \
 	ORL R8, AX; ORL R10, R9; ORL R9, AX
 
+// With AVX-512 they are two, and the two busiest kernels do the same steps so.
+#define IF_AVX512(label) CMPB ·hasAVX512(SB), $0; JNE label
+#define BOTH(step) step(0, Z0, Z4, Z8); step(64, Z1, Z5, Z9)
+#define WIDE_ZERO(at, acc, t, u) VPXORQ acc, acc, acc
+#define WIDE_SQUARE(at, acc, t, u) VSUBPD at(SI), Z12, t; VMULPD t, t, t; VADDPD t, acc, acc
+#define WIDE_GAP(at, acc, t, u) \
+	VMOVUPD at(SI), t; VSUBPD Z13, t, t; VSUBPD at(SI)(R8*1), Z12, u; \
+	VMAXPD u, t, t; VMAXPD Z14, t, t; VMULPD t, t, t; VADDPD t, acc, acc
+#define WIDE_STORE_AT_MOST \
+	VMOVUPD Z0, (DI); VMOVUPD Z1, 64(DI); VCMPPD $2, Z12, Z0, K1; VCMPPD $2, Z12, Z1, K2; \
+	KUNPCKBW K1, K2, K1; KMOVW K1, AX
+
 // TOTAL sums the lanes of Y0 into X0.
 #define TOTAL VEXTRACTF128 $1, Y0, X1; VADDPD X1, X0, X0; VHADDPD X0, X0, X0
 
@@ -26,6 +38,7 @@ TEXT ·distancesAVX2(SB), NOSPLIT, $0-44
 	MOVQ p+8(FP), BX
 	MOVQ dim+16(FP), CX
 	MOVQ block+24(FP), SI
+	IF_AVX512(wide)
 	EACH(ZERO)
 
 axis:
@@ -38,6 +51,22 @@ axis:
 	VBROADCASTSD limit+32(FP), Y12
 	EACH(STORE_AT_MOST)
 	MASK
+	MOVL AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+wide:
+	BOTH(WIDE_ZERO)
+
+wideAxis:
+	VBROADCASTSD (BX), Z12
+	BOTH(WIDE_SQUARE)
+	ADDQ $8, BX
+	ADDQ $128, SI
+	DECQ CX
+	JNZ  wideAxis
+	VBROADCASTSD limit+32(FP), Z12
+	WIDE_STORE_AT_MOST
 	MOVL AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -56,6 +85,7 @@ TEXT ·gapsAVX2(SB), NOSPLIT, $0-52
 	MOVQ   CX, R8
 	SHLQ   $7, R8
 	VXORPD Y14, Y14, Y14
+	IF_AVX512(wide)
 	EACH(ZERO)
 
 axis:
@@ -70,6 +100,24 @@ axis:
 	VBROADCASTSD limit+40(FP), Y12
 	EACH(STORE_AT_MOST)
 	MASK
+	MOVL AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+wide:
+	BOTH(WIDE_ZERO)
+
+wideAxis:
+	VBROADCASTSD (BX), Z12
+	VBROADCASTSD (DX), Z13
+	BOTH(WIDE_GAP)
+	ADDQ $8, BX
+	ADDQ $8, DX
+	ADDQ $128, SI
+	DECQ CX
+	JNZ  wideAxis
+	VBROADCASTSD limit+40(FP), Z12
+	WIDE_STORE_AT_MOST
 	MOVL AX, ret+48(FP)
 	VZEROUPPER
 	RET

@@ -13,10 +13,10 @@ import (
 type Pool struct {
 	*job
 	*progress
+	workers int
 }
 
 type job struct {
-	workers  int
 	idle     atomic.Int32
 	stop     <-chan struct{}
 	failure  atomic.Pointer[error]
@@ -35,7 +35,7 @@ func With(ctx context.Context, workers int, budget int64) (context.Context, *Poo
 	if cores := runtime.GOMAXPROCS(0); workers <= 0 || workers > 4*cores {
 		workers = cores
 	}
-	p := &Pool{&job{workers: workers, stop: ctx.Done(), budget: budget}, new(progress)}
+	p := &Pool{&job{stop: ctx.Done(), budget: budget}, new(progress), workers}
 	p.idle.Store(int32(workers - 1))
 	return context.WithValue(ctx, poolKey{}, p), p
 }
@@ -92,6 +92,9 @@ func (p *Pool) Check() {
 	}
 }
 
+// Alone returns the pool without its helpers, for work too small to repay waking one.
+func (p *Pool) Alone() *Pool { return &Pool{p.job, p.progress, 1} }
+
 // Workers bounds the worker numbers that For hands out.
 func (p *Pool) Workers() int { return p.workers }
 
@@ -147,7 +150,7 @@ func (p *Pool) Chunks(n, size int, body func(worker, from, to int)) {
 // Quiet returns a context that shares this pool but reports no progress, for the
 // inner steps of work that counts itself.
 func Quiet(ctx context.Context, p *Pool) context.Context {
-	return context.WithValue(ctx, poolKey{}, &Pool{p.job, new(progress)})
+	return context.WithValue(ctx, poolKey{}, &Pool{p.job, new(progress), p.workers})
 }
 
 // Expect announces units of work to come.

@@ -42,10 +42,14 @@ class Job:
         return self._read(self.library.tr_integers, np.int64, name, part)
 
     def _read(self, copy: Callable[..., int], dtype: type, name: str, part: int) -> NDArray[Any]:
-        out: Any = np.empty(copy(self.handle, name.encode(), part, None, 0), dtype)
-        if out.size:
-            copy(self.handle, name.encode(), part, ctypes.byref(ctypes.c_char.from_buffer(out)), out.size)
-        return frozen(np.asarray(out))
+        def fill(capacity: int) -> tuple[Any, int]:
+            out: Any = np.empty(capacity, dtype)
+            return out, copy(
+                self.handle, name.encode(), part, ctypes.byref(ctypes.c_char.from_buffer(out)), capacity
+            )
+
+        out, length = fill(256)  # for a tiny job, a second call would cost as much as the work
+        return frozen(np.asarray(out[:length] if length <= 256 else fill(length)[0]))
 
     def error(self, status: int) -> Exception:
         text = ctypes.create_string_buffer(self.library.tr_message(self.handle, None, 0))
