@@ -263,6 +263,6 @@ def cases(shared, sketch_program):
         table[f"{name}, 100 thresholds"] = Case(data, hundred, {"ten": bifiltration}, 1 / 5)
     for rows in (1000, 2000, 4000):
         table[f"line, {rows:,} of JetLat"] = Case(
-            lambda r=rows: jet()[:r], line, {"multipers": multipers}, 20
+            lambda r=rows: scaled(jet()[:r]), line, {"multipers": multipers}, 20
         )
     return table

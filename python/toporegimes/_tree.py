@@ -86,7 +86,7 @@ def cluster_tree(b: Bifiltration, distance: float | None, min_size: int | None) 
 
 def _telling_distance(b: Bifiltration) -> float:
     """Somewhat above the scale at which most of a typical slice holds together."""
-    return 1.5 * float(np.median([np.quantile(s.h0[1:, 1], 0.97) for s in b if len(s.h0) > 1] or [0]))
+    return 1.5 * float(np.median([float(np.quantile(s.h0[1:, 1], 0.97)) for s in b if len(s.h0) > 1] or [0]))
 
 
 def _components(b: Bifiltration, s: Slice, distance: float, least: int) -> list[Integers]:
