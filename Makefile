@@ -57,7 +57,7 @@ fuzz: $(LIBRARY) $(VENV)/test
 wheel: $(VENV)/wheel
 	rm -rf build dist
 	CC="$(CURDIR)/$(BIN)/python -m ziglang cc -target $$(uname -m)-linux-gnu.2.17" $(BIN)/python -m build --outdir build/dist
-	PATH="$(CURDIR)/$(BIN):$$PATH" auditwheel repair --plat manylinux2014_$$(uname -m) --wheel-dir dist build/dist/*.whl
+	PATH="$(CURDIR)/$(BIN):$$PATH" auditwheel repair --only-plat --plat manylinux2014_$$(uname -m) --wheel-dir dist build/dist/*.whl
 	cp build/dist/*.tar.gz dist
 
 portability:

@@ -32,7 +32,7 @@ def by_gudhi(points, entry=None):
 def assert_same(got, want):
     for ours, theirs in zip(got, want, strict=True):
         ours, theirs = (b[b[:, 1] - b[:, 0] > 1e-12] for b in (ours, theirs))
-        ours, theirs = (b[np.lexsort(b.round(9).T)] for b in (ours, theirs))
+        ours, theirs = (b[np.lexsort(b.T[::-1])] for b in (ours, theirs))
         np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-12)
 
 

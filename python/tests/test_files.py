@@ -79,17 +79,25 @@ def test_text_without_names_or_dates():
         (table().encode("utf-16"), "UTF-8"),
         (table().replace(str(VALUES[5, 0]), "1.2.3"), "'1.2.3' on line 7"),
         (table().replace(f",{VALUES[5, 0]}", ""), "line 7 .* has 2 fields"),
+        (table().replace(str(VALUES[0, 0]), "#DIV/0!"), "'#DIV/0!' on line 2"),
+        ("a,b\noops,1.5\n" + "1.5,2\n" * 4, "'oops' on line 2"),
         (table() + table(), "line 42"),
         (table().replace("01-20", "13-45"), "2001-13-45"),
         ("date,a\n01/02/2001,1.5\n02/02/2001,2.5\n03/02/2001,1.0\n", "day or the month first"),
         ("a;b\n1,234;2,345\n3,456;1,111\n", "decimal comma or a thousands"),
         ("a\n1,5\n2,25\n3,75\n", "one name over two fields"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_unclear_text_names_its_cause(text, cause):
     with pytest.raises(ValueError, match=cause):
         read(text)
+
+
+def test_serial_dates_keep_their_gaps():
+    got = read("date,a\n36896,1\n36897,1\n36898,0\n37200,1\n")
+    assert got.row.values.tolist() == [36896, 36897, 36898, 37200]
+    assert tr.transitions(got, counts=True).sum() == 2
 
 
 def test_options_settle_what_is_unclear():

@@ -25,7 +25,7 @@ DATE = re.compile(
 
 def split_table(frame: Any, dayfirst: bool | None = None) -> tuple[Any, NDArray[Any]]:
     """Return the columns that are coordinates, and the best times that the table has."""
-    keep, parts, times = [], {}, None
+    keep, parts, times, counter = [], {}, None, None
     for i, (name, column) in enumerate(frame.items()):
         key = str(name).strip().lower()
         if column.dtype == object:
@@ -39,6 +39,8 @@ def split_table(frame: Any, dayfirst: bool | None = None) -> tuple[Any, NDArray[
             times = pd.to_datetime(column.astype("int64").astype(str).str.ljust(10, "0"), format="%Y%m%d%H")
         elif not _is_index(key, column):
             keep.append(i)
+        elif (key == "t" or _TIME.fullmatch(key)) and column.is_monotonic_increasing:
+            counter = column  # times as plain numbers, such as a spreadsheet's, still show the gaps
     if {"year", "month"} <= parts.keys() and times is None:
         times = pd.to_datetime(pd.DataFrame({"day": 1} | parts), errors="coerce")
         if times.isna().any():
@@ -54,6 +56,7 @@ def split_table(frame: Any, dayfirst: bool | None = None) -> tuple[Any, NDArray[
         index = pd.RangeIndex(len(frame))
     elif index.dtype.kind != "M" and not index.is_monotonic_increasing:
         index = pd.RangeIndex(len(frame))
+    times = counter if times is None else times
     ticks = pd.Index(index if times is None or index.dtype.kind == "M" else times)
     return frame.iloc[:, keep], (ticks.tz_localize(None) if ticks.dtype.kind == "M" else ticks).to_numpy()
 

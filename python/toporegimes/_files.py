@@ -148,7 +148,7 @@ def _without_fills(array: xr.DataArray) -> xr.DataArray:
     """Declared fills are gone already. A code such as -999 is one only if it lies far outside the rest."""
     if array.dtype.kind not in "iuf":
         return array
-    fill = abs(array) >= _HUGE if array.dtype.kind == "f" else array == -(2**31) + 1
+    fill = (abs(array) >= _HUGE) & (abs(array) < np.inf) if array.dtype.kind == "f" else array == -(2**31) + 1
     codes = xr.apply_ufunc(_is_code, array, dask="parallelized", output_dtypes=[bool])
     if array.chunks:  # it cannot be looked over cheaply, and no field has such negative values
         return array.where(~(fill | (codes & (array < -9000))))

@@ -47,7 +47,9 @@ def read_table(path: Path, decimal: str | None = None) -> Any:
             return False
         if len(row) != width and not all(_is_number(cell) or DATE.fullmatch(cell.lower()) for cell in row):
             return False
-        return _mostly_numbers(cells) if cells else bool(DATE.fullmatch(row[0].strip().lower()))
+        if any(k < len(row) and DATE.fullmatch(row[k].strip().lower()) for k in dated):
+            return True
+        return _mostly_numbers(cells) or (row is not rows[0] and any(map(_is_number, cells)) and not dated)
 
     first = next((i for i, row in enumerate(rows) if is_data(row)), None)
     if first is None:
