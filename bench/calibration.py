@@ -59,6 +59,7 @@ NOISE = {
     "Student's t(5)": (100, lambda rng, d: rng.standard_t(5, (ROWS, d))),
     "gamma(2)": (100, lambda rng, d: rng.gamma(2, size=(ROWS, d))),
     "one column rounded to 1/3": (100, partial(rounded, columns=1, steps=3)),
+    "one column rounded to 1": (100, partial(rounded, columns=1, steps=1)),
     "two columns rounded to 1/8": (100, partial(rounded, columns=2, steps=8)),
 }
 SIGNAL = {f"two Gaussians {s} apart": (60, partial(mixture, separation=s)) for s in (2, 3, 4, 5, 6)}

@@ -261,7 +261,7 @@ def cases(shared, sketch_program):
             )
         hundred = partial(bifiltration, thresholds=range(1, 101))
         table[f"{name}, 100 thresholds"] = Case(data, hundred, {"ten": bifiltration}, 1 / 5)
-    for rows in (1000, 2000, 4000):
+    for rows in (1500,):
         table[f"line, {rows:,} of JetLat"] = Case(
             lambda r=rows: scaled(jet()[:r]), line, {"multipers": multipers}, 20
         )

@@ -39,7 +39,7 @@ func init() {
 	debug.SetGCPercent(40)
 }
 
-// start runs compute as a job. The decoder has copied its arguments already.
+// start runs compute as a job.
 func start(limits *C.tr_limits, d *decoder, compute func(context.Context, *work.Pool, arrays)) C.tr_job {
 	var l C.tr_limits
 	if limits != nil {

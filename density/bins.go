@@ -24,7 +24,7 @@ func (b Bins) Estimate(ctx context.Context, points *mat.Dense) (Estimate, error)
 		axes := c
 		if c.Dim > 3 {
 			mean, basis := c.Principal(pool)
-			axes = c.Project(mean, mat.DenseCopyOf(basis.Slice(0, min(3, basis.RawMatrix().Rows), 0, c.Dim)))
+			axes = c.Project(pool, mean, mat.DenseCopyOf(basis.Slice(0, min(3, basis.RawMatrix().Rows), 0, c.Dim)))
 		}
 		lo, hi := make([]float64, axes.Dim), make([]float64, axes.Dim)
 		vec.Bounds(lo, hi, axes.Data)

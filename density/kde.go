@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -95,7 +97,10 @@ func (k KDE) Whiten(points *mat.Dense) (whitened *mat.Dense, logVolume float64, 
 	for i, s := range spread {
 		logVolume += math.Log(s) + math.Log(lower.At(i, i)*width*math.Sqrt(2*math.Pi))
 	}
-	return white.Project(make([]float64, c.Dim), mat.DenseCopyOf(&inverse)).Dense(), logVolume, nil
+	for i := range white.N {
+		blas64.Trmv(blas.NoTrans, inverse.RawTriangular(), blas64.Vector{N: c.Dim, Inc: 1, Data: white.Row(i)})
+	}
+	return white.Dense(), logVolume, nil
 }
 
 // pairwiseSums adds up the kernel over all pairs, computing each pair once. It

@@ -47,6 +47,7 @@ func (s *sweep) coarsen() {
 		copy(s.joins(i), s.old)
 	}
 	for s.queue.first() != never {
+		s.check()
 		pair := s.queue.pop().what
 		i, j := s.cluster[pair.a], s.cluster[pair.b]
 		zero, one := s.poll(i, j)
@@ -54,7 +55,7 @@ func (s *sweep) coarsen() {
 	}
 	s.suspects, s.deadline = s.suspects[:0], never
 	for i := range int32(len(s.nodes)) {
-		s.pool.Check()
+		s.check()
 		for j := range s.labels(i).all() {
 			if j < i {
 				s.accuse(i, j)

@@ -101,7 +101,7 @@ func (f *filtration) components(s *Slice, t forest, opts Options) {
 	s.H0, s.Sizes = make([]Bar, 0, len(merges)+1), make([]int, 0, len(merges)+1)
 	add := func(m merge, bar Bar) {
 		s.H0, s.Sizes = append(s.H0, bar), append(s.Sizes, int(m.dies.rows))
-		if len(s.Components) < opts.Top {
+		if len(s.Components) < opts.Top && (len(s.H0) == 1 || int(m.dies.rows) >= opts.MinSize) {
 			c := Component{Bar: bar, Members: f.members(t, m.dies, m.edge)}
 			if opts.Partners && m.lives.rows > 0 {
 				c.Partners = f.members(t, m.lives, m.edge)

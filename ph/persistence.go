@@ -27,6 +27,9 @@ type Options struct {
 	// line through a bifiltration. The later-born of two components then dies.
 	// Only Persistence takes it.
 	Entry []float64
+	// MinSize leaves components with fewer members out of that list, except the
+	// one that never dies.
+	MinSize int
 	// Partners asks for the other side of each listed component's merge.
 	Partners bool
 	// Trace lists cycles for Loop.Traced, each as the Parts of a loop. Only
@@ -127,6 +130,9 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 			result[i] = s.slice(opts)
 			result[i].renumber(ranking)
 			account.Charge(24*len(result[i].H0) + 16*len(result[i].H1))
+			for _, c := range result[i].Components {
+				account.Charge(8 * (len(c.Members) + len(c.Partners)))
+			}
 		}
 		whole := newStage(pool, cloud.Take(c, ranking[:sizes[largest[0]]]), nil)
 		defer whole.account.Close()

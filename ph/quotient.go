@@ -38,7 +38,14 @@ func (q *quotient) words() int { return (len(q.nodes) + 63) / 64 }
 func (q *quotient) joins(i int32) bitset  { return q.matrix[2*int(i)*q.stride:][:q.words()] }
 func (q *quotient) labels(i int32) bitset { return q.matrix[(2*int(i)+1)*q.stride:][:q.words()] }
 
-func (q *quotient) size(i int32) float64 { return q.Nodes[q.nodes[i]].Size }
+// size is a cluster's squared diagonal. Where boxes leave columns out it is not
+// known, so only a single point may count as small.
+func (q *quotient) size(i int32) float64 {
+	if n := &q.Nodes[q.nodes[i]]; q.BoxDim < q.Dim && n.To-n.From > 1 {
+		return 1e300 * float64(n.To-n.From)
+	}
+	return q.Nodes[q.nodes[i]].Size
+}
 
 // reset makes the quotient a single cluster, and so the zero cocycle.
 func (q *quotient) reset(now edge) {

@@ -1,6 +1,7 @@
 package ph
 
 import (
+	"math"
 	"slices"
 
 	"toporegimes/internal/cloud"
@@ -32,6 +33,9 @@ func newStage(pool *work.Pool, c cloud.Cloud, entry []float64) *stage {
 	account := pool.Account()
 	account.Charge(bytesPerPoint * c.N)
 	s := &stage{filtration: &filtration{Tree: kdtree.New(pool, account, c), pool: pool, account: account}}
+	if math.IsInf(s.Length(s.Nodes[s.Root].Size), 1) {
+		pool.Fail(cloud.Invalid("the points are too far apart for float64; divide them by a constant first"))
+	}
 	if entry != nil {
 		s.setEntries(entry)
 	}

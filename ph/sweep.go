@@ -22,6 +22,7 @@ type sweep struct {
 	small    float64
 	suspects heap[suspect] // each odd triangle is here, due no later than its first real one
 	deadline edge          // the earliest real odd triangle that is known
+	charged  int           // for the queues
 	voting   []int32       // scratch
 	flipped  []block       // scratch: pairs of clusters
 }
@@ -54,7 +55,7 @@ func (s *sweep) extend(loop int32) cocycle {
 	coarsened, last := 0, s.births[loop].value // the step and the scale of the last coarsening
 	for step, stride := 0, growth; ; step++ {
 		if step%64 == 0 {
-			s.pool.Check()
+			s.check()
 		}
 		switch next := s.queue.first(); {
 		case next != never && (len(s.suspects) == 0 || !s.suspects[0].before(next)):
@@ -69,7 +70,7 @@ func (s *sweep) extend(loop int32) cocycle {
 			}
 		case s.horizon == math.MaxFloat64:
 			panic("ph: a loop outlived every edge")
-		case step-coarsened > 4*len(s.nodes) && s.horizon > 2*last:
+		case step-coarsened > 4*len(s.nodes) && s.horizon > 2*last && s.BoxDim == s.Dim:
 			s.coarsen()
 			coarsened, last = step, s.horizon
 		default:
@@ -77,6 +78,16 @@ func (s *sweep) extend(loop int32) cocycle {
 			s.small = min(2*s.small, mostSmall)
 			stride = min(stride*stride, 16) // hurry across scales where nothing happens
 		}
+	}
+}
+
+// check gives way to cancellation, and charges for the growth of the queues, with
+// room for their next.
+func (s *sweep) check() {
+	s.pool.Check()
+	if bytes := 72*cap(s.suspects) + 96*cap(s.queue.heap) + 16*cap(s.flipped); bytes > s.charged {
+		s.neighbours.account.Charge(bytes - s.charged)
+		s.charged = bytes
 	}
 }
 
@@ -286,8 +297,8 @@ func (s *sweep) add(blocks []block) {
 		}
 	}
 	for at, pair := range s.flipped {
-		if at%1024 == 0 {
-			s.pool.Check()
+		if at%64 == 0 {
+			s.check()
 		}
 		s.accuse(pair.a, pair.b)
 	}

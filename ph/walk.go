@@ -76,6 +76,7 @@ func (w *walker) findCuts(a, b int32, elders []*bar) (parities uint8) {
 			if w.limit.before(w.bound(pair.a, pair.b)) {
 				continue
 			}
+			w.pool.Check()
 			for _, side := range [2]block{pair, {pair.b, pair.a}} {
 				near, far := &w.Nodes[side.a], &w.Nodes[side.b]
 				if near.Holds(a) && far.Holds(b) {

@@ -77,7 +77,11 @@ func (m Method) bifiltrate(ctx context.Context, pool *work.Pool, data cloud.Clou
 
 // Project is the method's first step alone.
 func Project(ctx context.Context, data *mat.Dense, m Method) (*Projection, error) {
-	return work.Run(ctx, func(pool *work.Pool) *Projection { return m.project(pool, points(pool, data)) })
+	return work.Run(ctx, func(pool *work.Pool) *Projection {
+		c := points(pool, data)
+		pool.Foresee(16 * len(c.Data))
+		return m.project(pool, c)
+	})
 }
 
 func (m Method) project(pool *work.Pool, c cloud.Cloud) *Projection {
@@ -87,7 +91,7 @@ func (m Method) project(pool *work.Pool, c cloud.Cloud) *Projection {
 	p := &Projection{Mean: make([]float64, c.Dim)}
 	if m.EOFs != 0 {
 		p.Mean, p.Basis = c.EOFs(pool, m.EOFs)
-		c = c.Project(p.Mean, p.Basis)
+		c = c.Project(pool, p.Mean, p.Basis)
 	}
 	if m.Unscaled {
 		p.Points, p.Scale = c.Dense(), slices.Repeat([]float64{1}, c.Dim)

@@ -45,16 +45,19 @@ func (t Test) CheckCount(surrogates int) error {
 // allowed is how many runs, the data's included, may match a significant feature.
 func (t Test) allowed(surrogates int) int { return int(t.Alpha*float64(surrogates+1) + 1e-9) }
 
-// counts reports whether a component is large enough to be tested.
-func (t Test) counts(members, slice int) bool {
-	return members >= 4 && (t.Null == Paper || 100*members >= slice)
+// leastSize is the fewest members with which a component of a slice is tested.
+func (t Test) leastSize(slice int) int {
+	if t.Null == Paper {
+		return 4
+	}
+	return max(4, (slice+99)/100)
 }
 
 // Longest returns the longest lifespan that counts in each cell, or zero.
 func (t Test) Longest(b *Bifiltration) Lifespans {
 	cells := make(Lifespans, len(b.Slices))
 	for i, s := range b.Slices {
-		if k := slices.IndexFunc(s.Sizes[1:], func(size int) bool { return t.counts(size, b.Sizes[i]) }); k >= 0 {
+		if k := slices.IndexFunc(s.Sizes[1:], func(size int) bool { return size >= t.leastSize(b.Sizes[i]) }); k >= 0 {
 			cells[i][0] = s.H0[k+1].Lifespan()
 		}
 		if len(s.H1) > 0 {
@@ -68,7 +71,9 @@ func (t Test) Longest(b *Bifiltration) Lifespans {
 func Surrogate(ctx context.Context, projected *mat.Dense, m Method, t Test, i int) (*mat.Dense, error) {
 	m.EOFs = 0
 	return work.Run(ctx, func(pool *work.Pool) *mat.Dense {
-		return m.project(pool, t.surrogates(pool, points(pool, projected))(i)).Points
+		account := pool.Account()
+		defer account.Close()
+		return m.project(pool, t.surrogates(pool, account, points(pool, projected))(i)).Points
 	})
 }
 
@@ -80,8 +85,7 @@ func Noise(ctx context.Context, projected *mat.Dense, m Method, t Test, first, c
 		pool.Fail(cloud.CheckRange("surrogates", count, 1, MaxSurrogates))
 		c, account := points(pool, projected), pool.Account()
 		defer account.Close()
-		account.Charge(c.N * (32*c.Dim + 200))
-		draw, noise := t.surrogates(pool, c), make([]Lifespans, count)
+		draw, noise := t.surrogates(pool, account, c), make([]Lifespans, count)
 		repeat(ctx, pool, c, count, func(ctx context.Context, i int) {
 			noise[i] = t.Longest(m.bifiltrate(ctx, pool, draw(first+i), ph.Options{}))
 		})

@@ -41,8 +41,8 @@ func Recurrences(ctx context.Context, projected *mat.Dense, m Method, v *Verdict
 		repeat(ctx, pool, c, count, func(ctx context.Context, i int) {
 			rows, m := boot.draw(first+i, c.N, m)
 			if len(v.Components) > 0 {
-				top := min(ph.MaxTop, 20+2*len(v.Components))
-				found[i] = v.recurringComponents(m.bifiltrate(ctx, pool, cloud.Take(c, rows), ph.Options{Top: top, Partners: true}), rows)
+				b := m.bifiltrate(ctx, pool, cloud.Take(c, rows), ph.Options{})
+				found[i] = v.recurringComponents(ctx, pool, b, rows)
 			} else {
 				found[i] = v.recurringLoops(ctx, pool, c, m.bifiltrate(ctx, pool, cloud.Take(c, rows), ph.Options{}))
 			}
@@ -104,22 +104,28 @@ func (b Bootstrap) draw(i, n int, m Method) ([]int, Method) {
 	return rows, m
 }
 
-func (v *Verdict) recurringComponents(b *Bifiltration, rows []int) []bool {
+func (v *Verdict) recurringComponents(ctx context.Context, pool *work.Pool, b *Bifiltration, rows []int) []bool {
 	core, found := slices.Repeat([]int{-1}, len(rows)), make([]bool, len(v.Components))
 	for k, f := range v.Components {
 		for _, row := range f.Members {
 			core[row] = k
 		}
 	}
-	for i, s := range b.Slices {
-		present := make([][]int, len(found)) // each regime's rows in this slice of the draw
-		for _, row := range b.Ranking[:b.Sizes[i]] {
+	for i, longest := range (Test{}).Longest(b) {
+		if longest[0] <= v.Levels[i][0] || !slices.Contains(found, false) {
+			continue
+		}
+		opts := ph.Options{Top: min(ph.MaxTop, 5+2*len(found)), MinSize: Test{}.leastSize(b.Sizes[i]), Partners: true}
+		s, err := ph.Persistence(ctx, cloud.Take(points(pool, b.Points), b.Ranking[:b.Sizes[i]]).Dense(), opts)
+		pool.Fail(err)
+		present := make([][]int, len(found)) // each regime's places in this slice of the draw
+		for place, row := range b.Ranking[:b.Sizes[i]] {
 			if k := core[rows[row]]; k >= 0 {
-				present[k] = append(present[k], row)
+				present[k] = append(present[k], place)
 			}
 		}
 		for _, c := range s.Components[1:] {
-			if c.Lifespan() <= v.Levels[i][0] || !(Test{}).counts(len(c.Members), b.Sizes[i]) {
+			if c.Lifespan() <= v.Levels[i][0] {
 				continue
 			}
 			sides := [2][]int{holdings(present, len(rows), c.Members), holdings(present, len(rows), c.Partners)}

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"toporegimes/internal/cloud"
-	"toporegimes/internal/order"
 	"toporegimes/internal/work"
 )
 
@@ -33,7 +32,8 @@ type generator func(out cloud.Cloud, rng *rand.Rand)
 
 // surrogates returns a function that draws surrogate i of c. A draw depends on
 // the seed and i alone.
-func (t Test) surrogates(pool *work.Pool, c cloud.Cloud) func(i int) cloud.Cloud {
+func (t Test) surrogates(pool *work.Pool, account *work.Account, c cloud.Cloud) func(i int) cloud.Cloud {
+	account.Charge(c.N * (40*c.Dim + 200))
 	runs := func(cuts []int) []int {
 		bounds, err := cloud.Runs(cuts, c.N)
 		pool.Fail(err)
@@ -59,10 +59,8 @@ func (t Test) surrogates(pool *work.Pool, c cloud.Cloud) func(i int) cloud.Cloud
 	return func(i int) cloud.Cloud {
 		out := cloud.New(c.N, c.Dim)
 		generate(out, stream(t.Seed, i))
-		for at, x := range out.Data {
-			if g := grids[at%c.Dim]; g.step > 0 {
-				out.Data[at] = g.origin + g.step*math.Round((x-g.origin)/g.step)
-			}
+		for k, g := range grids {
+			g.impose(out.Dense(), k)
 		}
 		return out
 	}
@@ -132,7 +130,7 @@ func randomPhases(pool *work.Pool, c cloud.Cloud, members []int) generator {
 // within runs. With no runs A is zero, and the noise is white.
 func autoregression(pool *work.Pool, c cloud.Cloud, runs []int) generator {
 	mean, basis := c.Principal(pool)
-	z := c.Project(mean, basis)
+	z := c.Project(pool, mean, basis)
 	_, spread, _ := z.Moments()
 	z = z.Standardise(make([]float64, z.Dim), spread)
 
@@ -141,6 +139,7 @@ func autoregression(pool *work.Pool, c cloud.Cloud, runs []int) generator {
 	for r := 0; r+1 < len(runs); r++ {
 		starts[runs[r]] = true
 		for i := runs[r] + 1; i < runs[r+1]; i, steps = i+1, steps+1 {
+			pool.Check()
 			for k, x := range z.Row(i) {
 				floats.AddScaled(lag.RawRowView(k), x, z.Row(i-1))
 			}
@@ -178,35 +177,4 @@ func autoregression(pool *work.Pool, c cloud.Cloud, runs []int) generator {
 			}
 		}
 	}
-}
-
-// A grid is the evenly spaced values that a column takes, if step is positive.
-// Rounding makes gaps that look like components, so surrogates must share it.
-type grid struct{ origin, step float64 }
-
-func findGrid(column []float64) grid {
-	sorted := order.Gather(column, order.Ascending(column, nil))
-	span := sorted[len(sorted)-1] - sorted[0]
-	var gaps []float64
-	for i, x := range sorted[1:] {
-		if gap := x - sorted[i]; gap > 1e-6*span {
-			gaps = append(gaps, gap)
-		}
-	}
-	if len(gaps) == 0 || len(gaps) > len(column)/2 {
-		return grid{}
-	}
-	// The lower quartile is one step even where many values are unused, and the
-	// tolerance allows for steps that were printed to few digits.
-	slices.Sort(gaps)
-	step, steps, strays := gaps[len(gaps)/4], 0.0, 0
-	for _, gap := range gaps {
-		if steps += math.Round(gap / step); gap < 4*step && math.Abs(gap/step-max(1, math.Round(gap/step))) > 0.15 {
-			strays++
-		}
-	}
-	if strays > len(gaps)/10 {
-		return grid{}
-	}
-	return grid{sorted[len(sorted)/2], span / steps}
 }

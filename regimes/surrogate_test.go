@@ -25,7 +25,7 @@ func red(n int) cloud.Cloud {
 
 func draw(c cloud.Cloud, t Test) cloud.Cloud {
 	_, pool := work.With(context.Background(), 1, 0)
-	return t.surrogates(pool, c)(0)
+	return t.surrogates(pool, pool.Account(), c)(0)
 }
 
 // lagged is the correlation of column a with column b some rows later, round the end.

@@ -100,9 +100,9 @@ type judge struct {
 func (j *judge) examine(ctx context.Context, i int, s *ph.Slice, size int) {
 	outlives := func(degree int, bar ph.Bar) bool { return j.scale.score(i, degree, bar.Lifespan()) > j.scale.critical }
 	var top [2]int
-	for k := 1; k < min(len(s.H0), ph.MaxTop) && outlives(0, s.H0[k]); k++ {
-		if j.counts(s.Sizes[k], size) {
-			top[0] = k + 1
+	for k := 1; k < len(s.H0) && outlives(0, s.H0[k]); k++ {
+		if s.Sizes[k] >= j.leastSize(size) {
+			top[0]++
 		}
 	}
 	for top[1] < min(len(s.H1), ph.MaxTop) && outlives(1, s.H1[top[1]]) {
@@ -128,8 +128,9 @@ func (j *judge) examine(ctx context.Context, i int, s *ph.Slice, size int) {
 		if j.landscape == nil {
 			j.landscape = newLandscape(ctx, j.pool, j.account, j.points)
 		}
-		for _, c := range slices.Backward(detail(ph.Options{Top: top[0], Partners: true}).Components[1:]) {
-			if !j.counts(len(c.Members), size) {
+		opts := ph.Options{Top: min(top[0]+1, ph.MaxTop), MinSize: j.leastSize(size), Partners: true}
+		for _, c := range slices.Backward(detail(opts).Components[1:]) {
+			if !outlives(0, c.Bar) { // tied edges may fall in another order here
 				continue
 			}
 			members, partners := j.rows(c.Members), j.rows(c.Partners)

@@ -43,7 +43,7 @@ func (c Cloud) Moments() (mean, spread []float64, err error) {
 	}
 	for k := range slices.Backward(spread) {
 		spread[k] = unit[k] * math.Sqrt(spread[k]/float64(c.N))
-		if spread[k]-spread[k] != 0 {
+		if !(spread[k] <= math.MaxFloat64) {
 			err = Invalid("column %d is too large to scale; divide it by a constant first", k)
 		} else if spread[k] <= 1e-15*math.Abs(mean[k]) {
 			err = Invalid("column %d is constant, so it cannot be scaled; drop it", k)
@@ -66,9 +66,12 @@ func (c Cloud) Standardise(mean, spread []float64) Cloud {
 
 // Project returns the products of the rows, less mean, with those of basis.
 // Equal rows give equal results.
-func (c Cloud) Project(mean []float64, basis *mat.Dense) Cloud {
+func (c Cloud) Project(pool *work.Pool, mean []float64, basis *mat.Dense) Cloud {
 	out, centred := New(c.N, basis.RawMatrix().Rows), make([]float64, c.Dim)
 	for i := range c.N {
+		if i%256 == 0 {
+			pool.Check()
+		}
 		floats.SubTo(centred, c.Row(i), mean)
 		for k := range out.Dim {
 			out.Data[i*out.Dim+k] = floats.Dot(centred, basis.RawRowView(k))

@@ -38,7 +38,7 @@ func Least[T cmp.Ordered](t *Tree, values []T) {
 func (l Locator) Nearest(p []float64, rows int) int {
 	scaled := make([]float64, len(p))
 	for k, x := range p {
-		scaled[k] = math.Ldexp(x, l.Shift)
+		scaled[k] = max(-0x1p498, min(math.Ldexp(x, l.Shift), 0x1p498)) // further out, squares would overflow
 	}
 	best := Neighbour{Distance: math.Inf(1)}
 	l.descend(l.Root, scaled, int32(rows), &best)

@@ -45,7 +45,7 @@ func (t *Tree) Restrict(pool *work.Pool, account *work.Account, rows int) (r *Tr
 			}
 		})
 	}
-	r.group(pool)
+	r.group(pool, account)
 	return r, nodeOf
 }
 

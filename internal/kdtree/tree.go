@@ -15,7 +15,7 @@ const maxBoxDim = 32
 type Node struct {
 	From, To    int32
 	Left, Right int32
-	Size        float64 // the squared diagonal of the box
+	Size        float64 // the squared diagonal of the box, which covers BoxDim columns
 	block       int32   // the number of its leaf or fan, if it is one
 }
 
@@ -90,7 +90,7 @@ func New(pool *work.Pool, account *work.Account, c cloud.Cloud) *Tree {
 		account.Charge(8 * n * n)
 		t.tabulate(pool)
 	}
-	t.group(pool)
+	t.group(pool, account)
 	pointOfSet := make([]int32, n)
 	for v, row := range rows {
 		pointOfSet[set[row]] = int32(v)
@@ -193,7 +193,7 @@ func partition(points []float64, rows []int32, axis int, cut, least float64) int
 
 // group lays out the leaves and fans. Fans are closed from the bottom up, so
 // that the many low ones are nearly full.
-func (t *Tree) group(pool *work.Pool) {
+func (t *Tree) group(pool *work.Pool, account *work.Account) {
 	var leaves, open []int32 // open stacks the nodes that belong to no fan yet
 	closeFan := func(id int32, from, to int) {
 		if to-from == 1 {
@@ -238,6 +238,7 @@ func (t *Tree) group(pool *work.Pool) {
 	if t.table != nil {
 		return
 	}
+	account.Charge(max(0, 8*vec.Lanes*len(leaves)-14*t.N) * t.Dim) // Footprint allows for well-filled leaves
 	t.leaves = make([]float64, len(leaves)*vec.Lanes*t.Dim)
 	pool.Chunks(len(leaves), 256, func(_, from, to int) {
 		for i := from; i < to; i++ {

@@ -167,3 +167,14 @@ def test_the_c_program():
     ]
     subprocess.run(["cc", source, "-o", "example", *flags], check=True)
     assert subprocess.check_output(["./example"], text=True).startswith("the wings live")
+
+
+def test_a_loop_in_wide_data_stays_within_its_budget():
+    run("""
+        angle = np.random.default_rng(0).uniform(0, 2 * np.pi, (800, 1))
+        wave = np.cos(angle + np.linspace(0, 2 * np.pi, 200)) + 0.3 * noise(800, 200)
+        call()
+        before = status("VmRSS")
+        assert tr.persistence(wave, max_memory="100MB").loops[0].lifespan > 5
+        assert status("VmHWM") - before < 150_000
+    """)

@@ -154,3 +154,20 @@ def test_the_shared_series_without_regimes(shared):
     mjo = tr.read(shared / "data/rmm.74toRealtime.txt", columns=["RMM1", "RMM2"])
     for data in (pcs[:, :3], pcs[:, :4], mjo):
         assert not tr.find_regimes(data, surrogates=19).significant
+
+
+def test_files_that_do_not_fit_together_are_refused():
+    whole = xr.DataArray(VALUES, {"time": DAYS, "k": [1, 2]}, name="z", attrs={"units": "m"})
+    whole[:20].to_netcdf("a.nc")
+    for second, cause in ((whole[20:].assign_attrs(units="gpm"), "units"), (whole[19:], "overlap")):
+        second.to_netcdf(f"{cause}.nc")
+        with pytest.raises(ValueError, match=cause):
+            tr.read("a.nc", f"{cause}.nc")
+
+
+def test_daily_text_keeps_its_days_whatever_its_zone():
+    assert (
+        read(pd.DataFrame(VALUES, DAYS.tz_localize("Europe/Berlin"), ["a", "b"]).to_csv())
+        .indexes["time"]
+        .equals(DAYS)
+    )

@@ -101,3 +101,35 @@ def test_occurrence_and_prediction_for_a_table():
     np.testing.assert_allclose(r.occurrence(), r.labels.value_counts(normalize=True).sort_index())
     assert r.predict(frame[["b", "a"]]).equals(r.labels)
     assert r.predict([[np.nan, 0]]).tolist() == [-1]
+
+
+def test_labelled_arguments_are_matched_by_their_labels():
+    days = pd.date_range("2000-01-01", periods=900)
+    frame = pd.DataFrame(blobs()[0], days, ["index", "b"])
+    r, phase = tr.find_regimes(frame, surrogates=19), pd.Series(np.where(days.year == 2000, "x", "y"), days)
+    assert r.occurrence(phase[::-1]).identical(r.occurrence(phase))
+    assert np.array_equal(tr.bifiltration(frame, density=frame.b[::-1]).density, frame.b)
+    assert len(r.predict(pd.DataFrame({"index": np.arange(11), "b": 0.0}))) == 11
+    with pytest.raises(ValueError, match="resample"):
+        r.composite(frame.resample("MS").mean())
+    with pytest.raises(ValueError, match="anomalies"):
+        r.predict(frame + 5000)
+
+    hours = frame.set_axis(pd.date_range("2000-03-20", periods=900, freq="h", tz="America/New_York"))
+    r = tr.find_regimes(hours, surrogates=19)
+    assert r.composite(hours.tz_convert("UTC")).identical(r.composite(hours))
+    assert r.transitions(counts=True).sum() == 899
+
+    runs = xr.DataArray(blobs()[0].reshape(3, 300, 2), dims=("init", "step", "k"))
+    r = tr.find_regimes(runs, sample_dim="step", member_dim="init", surrogates=19)
+    assert r.predict(runs).equals(r.labels)
+    assert r.composite(runs).shape == (3, 2)
+    assert r.occurrence(runs[..., 0].T > 1).identical(r.occurrence(runs[..., 0] > 1))
+
+
+def test_gaps_are_seen_in_other_indexes():
+    days = pd.date_range("2000-01-20", periods=20)
+    labels = xr.DataArray(np.zeros((3, 20)), {"member": [1, 2, 3], "time": days})
+    for stacked in (labels.to_series(), labels.stack(sample=["member", "time"])):
+        assert tr.transitions(stacked, counts=True).sum() == 57
+    assert tr.transitions(pd.Series(0, days.strftime("%Y%m%d").astype(int)), counts=True).sum() == 19

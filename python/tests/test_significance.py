@@ -115,3 +115,20 @@ def test_stability_counts_the_draws_that_beat_the_noise():
 def test_progress_is_shown_when_asked(capsys):
     tr.find_regimes(blobs(3000)[0], surrogates=19, progress=True)
     assert "surrogates" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "coarsen", [np.round, lambda x: x > 0, lambda x: x > 2.2], ids=["whole", "binary", "rare"]
+)
+def test_a_coarse_column_alone_is_no_regime(coarsen):
+    x = np.random.default_rng(2).normal(size=(8, 900, 3))
+    x[..., 2] = coarsen(x[..., 2])
+    assert sum(tr.find_regimes(draw, surrogates=19).significant for draw in x) <= 2
+
+
+def test_a_split_behind_many_outliers_is_found_and_recurs():
+    x = blobs(12_000, (np.zeros(6), [9, 0, 0, 0, 0, 0]))[0]
+    r = tr.find_regimes(x, thresholds=100, surrogates=4, alpha=0.2)
+    assert np.flatnonzero(r.bifiltration[100].h0_sizes > 1000)[1] > 1000
+    assert len(r.components) == 2
+    assert (r.stability(draws=2) == 1).all()

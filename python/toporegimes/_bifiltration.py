@@ -250,7 +250,9 @@ def bifiltration(
     if rows is not None or not kept.all():
         values = values[np.ix_(complete, kept)]
     if not (isinstance(density, _rankings.Ranking) or callable(density)):
-        density = frozen(one_a_row("the density", density, len(complete))[complete])
+        density = frozen(
+            one_a_row("the density", given.rows.align(density, "the density"), len(complete))[complete]
+        )
     method = Method(density, levels, bool(normalize), eofs, bool(reverse), top, *breaks(given.rows, complete))
 
     runner, matrix = Runner(workers, max_memory, progress), _abi.matrix(values)

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,34 @@ DATE = re.compile(
 )
 
 
-def split_table(frame: Any, dayfirst: bool | None = None) -> tuple[Any, NDArray[Any]]:
-    """Return the columns that are coordinates, and the best times that the table has."""
+def split_table(
+    frame: Any, dayfirst: bool | None = None, known: Collection[str] = ()
+) -> tuple[Any, NDArray[Any]]:
+    """Return the columns that are coordinates, and the best times that the table has.
+
+    Columns with `known` names are coordinates, whatever they look like.
+    """
+    if frame.index.nlevels > 1 or _is_compact_date(frame.index):
+        levels = frame.index.to_frame(index=False)
+        _, times = _sort_columns(levels, dayfirst, ())
+        frame = frame.set_axis(pd.RangeIndex(len(frame)) if times is None else pd.Index(times))
+    keep, times = _sort_columns(frame, dayfirst, known)
+    if not keep:
+        raise ValueError(
+            f"none of the columns {list(frame.columns)} holds numbers other than dates or indices"
+        )
+    index = frame.index.to_timestamp() if isinstance(frame.index, pd.PeriodIndex) else frame.index
+    if times is None and index.dtype.kind not in "biufM":
+        times = _dates(index.name, index.to_series(), dayfirst)
+    if index.dtype.kind not in "biufM" or (index.dtype.kind != "M" and not index.is_monotonic_increasing):
+        index = pd.RangeIndex(len(frame))
+    ticks = pd.Index(index if times is None or index.dtype.kind == "M" else times)
+    if getattr(ticks, "tz", None):  # days are those of the zone; anything finer is in UTC
+        ticks = ticks.tz_localize(None) if ticks.normalize().is_unique else ticks.tz_convert(None)
+    return frame.iloc[:, keep], ticks.to_numpy()
+
+
+def _sort_columns(frame: Any, dayfirst: bool | None, known: Collection[str]) -> tuple[list[int], Any]:
     keep, parts, times, counter = [], {}, None, None
     for i, (name, column) in enumerate(frame.items()):
         key = str(name).strip().lower()
@@ -33,6 +60,8 @@ def split_table(frame: Any, dayfirst: bool | None = None) -> tuple[Any, NDArray[
         if column.dtype.kind not in "biuf":
             _refuse_spoilt_numbers(name, column)
             times = _dates(name, column, dayfirst) if times is None else times
+        elif str(name) in known:
+            keep.append(i)
         elif key in _PART_OF and (column.dropna() % 1 == 0).all():
             parts[_PART_OF[key]] = column
         elif _is_compact_date(column):
@@ -46,33 +75,28 @@ def split_table(frame: Any, dayfirst: bool | None = None) -> tuple[Any, NDArray[
         if times.isna().any():
             row = {part: column[times.isna()].iloc[0].item() for part, column in parts.items()}
             raise ValueError(f"{row} is no date in the standard calendar; correct it, or use a NetCDF file")
-    if not keep:
-        raise ValueError(
-            f"none of the columns {list(frame.columns)} holds numbers other than dates or indices"
-        )
-    index = frame.index.to_timestamp() if isinstance(frame.index, pd.PeriodIndex) else frame.index
-    if times is None and index.dtype.kind not in "biufM":
-        times = _dates(index.name, index.to_series(), dayfirst) if index.nlevels == 1 else None
-        index = pd.RangeIndex(len(frame))
-    elif index.dtype.kind != "M" and not index.is_monotonic_increasing:
-        index = pd.RangeIndex(len(frame))
-    times = counter if times is None else times
-    ticks = pd.Index(index if times is None or index.dtype.kind == "M" else times)
-    return frame.iloc[:, keep], (ticks.tz_localize(None) if ticks.dtype.kind == "M" else ticks).to_numpy()
+    return keep, counter if times is None else times
 
 
 def _is_index(key: str, column: Any) -> bool:
     """It is named as one, or counts up in whole and mostly equal steps."""
     steps = np.diff(column.to_numpy(float, na_value=np.nan))
     rising = len(steps) > 0 and bool((steps > 0).all())
-    if _INDEX.fullmatch(key) or ((key == "t" or _TIME.fullmatch(key)) and rising) or key in ("date", "time"):
+    counts = rising or not (steps % 1).any()
+    if (
+        (_INDEX.fullmatch(key) and counts)
+        or ((key == "t" or _TIME.fullmatch(key)) and rising)
+        or key in ("date", "time")
+    ):
         return True
     return rising and len(steps) >= 9 and not (steps % 1).any() and np.mean(steps == steps.min()) > 0.8
 
 
 def _is_compact_date(column: Any) -> bool:
     """Numbers such as 19790101 or 1979010112."""
-    values = column.to_numpy(float, na_value=np.nan)
+    if column.dtype.kind not in "iuf":
+        return False
+    values = np.asarray(column.astype(float))
     if not (len(values) and ((values >= 1e7) & (values < 3e9)).all() and (values % 1 == 0).all()):
         return False
     days = np.where(values > 1e9, values // 100, values).astype("int64").astype(str)
@@ -96,6 +120,8 @@ def _dates(name: Any, column: Any, dayfirst: bool | None) -> Any:
     text = column.astype(str).str.strip()
     if not len(text) or text.iloc[:100].str.lower().str.fullmatch(DATE).mean() <= 0.5:
         return None
+    if text.str[:10].is_unique:  # daily data keeps its own days, whatever its offset from UTC
+        text = text.str.replace(r"(?<=:\d\d)\s?(Z|[+-]\d\d:?\d\d)$", "", regex=True)
     readings, first = [], text.dropna().iloc[0]
     year_leads = first[:4].isdigit()
     for day_leads in (False,) if year_leads else (True, False) if dayfirst is None else (dayfirst,):

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ._layout import Layout
-from ._samples import Samples, samples
+from ._layout import Layout, time_steps, usual_step
+from ._samples import Samples, samples_like
 from ._types import Integers
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def composite(r: Regimes, field: Any, labels: Integers) -> xr.DataArray:
         out = b.projection.anomalies(centres, "regime").rename("anomaly")
         out.attrs["long_name"] = "anomaly rebuilt from the EOFs" if b.method.eofs else "anomaly"
     else:
-        given = samples(field)
+        given = samples_like(field, b._rows)
         labels = _labels_of(given, labels, b._rows)
         values, weights = given.matrix(), (labels == regimes[:, None]).astype(float)
         present = ~np.isnan(values)
@@ -58,14 +58,19 @@ def _labels_of(field: Samples, labels: Integers, rows: Layout) -> Integers:
 
 
 def _places(wanted: Any, known: Any, name: str) -> Any:
-    """Where each wanted time is among the known ones. Daily data may be stamped at different hours."""
+    """Where each wanted time is among the known ones. A day or a month may be stamped anywhere in it."""
     if np.array_equal(wanted, known):
         return np.arange(len(known))
     ours, theirs = (xr.DataArray(t, {"t": t}).indexes["t"] for t in (known, wanted))
     if hasattr(ours, "year") and hasattr(theirs, "year"):
-        days = [pd.Index(t.year * 10_000 + t.month * 100 + t.day) for t in (ours, theirs)]
-        if days[0].is_unique:
-            ours, theirs = days
+        own, other = (usual_step(np.asarray(time_steps(np.sort(t)))) for t in (known, wanted))
+        if other and not 0.75 < own / other < 1.33:
+            raise ValueError(
+                f"the field has steps of {other:g} days and the regimes of {own:g}; resample it to match"
+            )
+        periods = [pd.Index(t.year * 10_000 + t.month * 100 + t.day * (own < 27)) for t in (ours, theirs)]
+        if periods[0].is_unique:
+            ours, theirs = periods
     places = ours.get_indexer(theirs) if ours.is_unique else np.array([-1])
     if (places < 0).all():
         raise ValueError(

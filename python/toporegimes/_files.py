@@ -43,8 +43,8 @@ def read(
     dayfirst : bool, optional
         These are needed only for text that could be read both ways.
     """
-    if not paths:
-        raise TypeError("give at least one file to read")
+    if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise TypeError("give one or more paths; unpack a list of them with *")
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal is {decimal!r}; give '.' or ','")
     arrays = []
@@ -167,10 +167,19 @@ def _combine(arrays: list[xr.DataArray], names: list[str]) -> xr.DataArray:
     time = sample_dimension(arrays[0])
     times: list[Any] = [a.indexes.get(time) for a in arrays]
     options: dict[str, Any] = {"coords": "minimal", "compat": "override"}
+    if len(units := {str(a.attrs["units"]) for a in arrays if "units" in a.attrs}) > 1:
+        raise ValueError(
+            f"the files have different units, {' and '.join(sorted(units))}; convert them to one"
+        )
+    dated = all(hasattr(t, "year") for t in times)
+    if dated and any(0 < t.isin(times[0]).mean() < 0.5 > times[0].isin(t).mean() for t in times):
+        raise ValueError(
+            "the files overlap in a few times, so are neither periods nor members; trim the overlap"
+        )
     try:
         if len({frozenset(a.dims) for a in arrays}) > 1:
             raise ValueError(f"they have the dimensions {' and '.join({str(a.dims) for a in arrays})}")
-        if all(hasattr(t, "year") for t in times) and times[0].append(times[1:]).is_unique:
+        if dated and times[0].append(times[1:]).is_unique:
             return xr.concat(arrays, time, join="exact", **options).sortby(time)
         xr.align(*arrays, join="exact", exclude=[time])
         members = names if len(set(names)) == len(names) else list(range(len(names)))

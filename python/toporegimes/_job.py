@@ -121,6 +121,8 @@ class Runner:
         self, executor: Executor | None, task: Callable[..., T], items: Sequence[Any], title: str
     ) -> list[T]:
         """Call task(runner, item) for each item, here or on an executor, and keep the order."""
+        if executor is not None and not hasattr(executor, "submit"):
+            raise TypeError("executor must be a concurrent.futures executor or a dask.distributed client")
         results: list[T] = []
         futures: list[Any] = []
         inner = Runner(self.workers or (1 if executor else None), self.max_memory, progress=False)

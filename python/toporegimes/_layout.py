@@ -42,8 +42,11 @@ class Layout:
 
     @property
     def ticks(self) -> NDArray[Any] | None:
-        """The coordinate of the last dimension: for rows, the times."""
-        return self.coords[self.dims[-1]].values if self.dims and self.dims[-1] in self.coords else None
+        """The coordinate of the last dimension: for rows, the times. A stacked one may have them by another name."""
+        if self.dims and self.dims[-1] in self.coords:
+            return self.coords[self.dims[-1]].values
+        dated = (c.values for c in self.coords.values() if c.dims == self.dims[-1:] and _are_dates(c.values))
+        return next(dated, None)
 
     def names(self) -> list[str]:
         """A name for each column."""
@@ -71,6 +74,29 @@ class Layout:
         index = pd.Index(self.ticks, name=self.dims[0]) if self.index is None else self.index
         return pd.Series(values, index=index, name=name)
 
+    def align(self, values: Any, name: str) -> Any:
+        """Put labelled values, one a row, in the rows' order. Anything else is taken as it comes."""
+        try:
+            if self.kind == "xarray" and hasattr(values, "to_xarray") and values.index.dtype.kind == "M":
+                values = values.rename_axis(self.dims[-1]).to_xarray()
+            if self.kind == "xarray" and hasattr(values, "dims") and set(values.dims) <= set(self.dims):
+                grid = self.array(np.zeros(self.size))
+                moved = [
+                    d
+                    for d in values.indexes
+                    if d in grid.indexes and not values.indexes[d].equals(grid.indexes[d])
+                ]
+                return (
+                    values.sel({d: grid.indexes[d] for d in moved}).broadcast_like(grid).transpose(*self.dims)
+                )
+            if self.index is not None and hasattr(values, "iloc") and not values.index.equals(self.index):
+                return values.loc[self.index]
+        except KeyError:
+            raise ValueError(
+                f"{name} lacks some of the data's times; cover them all, or pass a plain array"
+            ) from None
+        return values
+
     def follows(self) -> NDArray[np.bool_]:
         """Whether each row comes one time step after the row before it, in the same member."""
         follows = np.ones(self.shape, bool)
@@ -81,11 +107,15 @@ class Layout:
         return follows.ravel()
 
 
+def _are_dates(times: NDArray[Any]) -> bool:
+    return times.dtype.kind in "mM" or (times.size > 0 and hasattr(times.flat[0], "year"))
+
+
 def time_steps(times: NDArray[Any]) -> Floats | None:
     """The steps between times, in days if they are dates. None if they are not times at all."""
     if times.dtype.kind in "iuf":
         return np.diff(times.astype(float))
-    if times.dtype.kind in "mM" or (times.size and hasattr(times.flat[0], "year")):
+    if _are_dates(times):
         return np.asarray(np.diff(times).astype("timedelta64[us]") / np.timedelta64(1, "D"), float)
     return None
 

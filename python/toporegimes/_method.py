@@ -58,4 +58,6 @@ def percentages(thresholds: ArrayLike) -> tuple[float, ...]:
     values = np.unique(np.asarray(thresholds, float))
     if not 1 <= values.size <= MAX_THRESHOLDS or not (values[0] > 0 and values[-1] <= 100):
         raise ValueError(f"thresholds must be 1 to {MAX_THRESHOLDS} percentages, above 0 and at most 100")
+    if values.size > 1 and values[-1] <= 1:
+        raise ValueError("thresholds are percentages, not fractions; multiply them by 100")
     return tuple(values.tolist())

@@ -29,10 +29,12 @@ def check(folder: Path, *, overwrite: bool, demo: bool) -> None:
 
 def write(r: Regimes, folder: Path, field: Any, title: str, *, demo: bool) -> list[str]:
     """Write everything aside and then move it in, so that a failure leaves earlier results whole."""
+    gridded = len(r.bifiltration.projection.columns.dims) > 1
+    field = field if gridded else None  # a table's columns are easier to compare as anomalies
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as name:
         draft = Path(name)
-        _draw(r, draft, field)
+        _draw(r, draft, field, composites=r.significant and not demo)
         if not demo:
             r.to_netcdf(draft / "result.nc")
             _list_labels(r, draft / "labels.csv")
@@ -47,14 +49,14 @@ def write(r: Regimes, folder: Path, field: Any, title: str, *, demo: bool) -> li
     return written
 
 
-def _draw(r: Regimes, folder: Path, field: Any) -> None:
+def _draw(r: Regimes, folder: Path, field: Any, *, composites: bool) -> None:
     import matplotlib
 
     matplotlib.use("Agg")
     import matplotlib.pyplot as plt
 
     axes: list[Any] = [r.plot(), r.plot_regimes(), r.bifiltration.plot_slices()[0]]
-    if r.significant and field is not None:
+    if composites:
         axes.append(r.plot_composites(field)[0])
     for ax, name in zip(axes, _FIGURES, strict=False):
         ax.figure.savefig(folder / name, dpi=130)

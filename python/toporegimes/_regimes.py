@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _abi
 from ._bifiltration import Bifiltration, restore
 from ._job import Arrays, Executor, Runner
-from ._samples import samples
+from ._samples import samples_like
 from ._slice import Component, Loop, cut, read_parts, renumber
 from ._types import Floats, Integers
 
@@ -150,11 +150,19 @@ class Regimes:
         Columns are matched by name, and grid cells by position on the globe. A row
         with a missing value gets -1.
         """
-        given = samples(data, sample_dim, member_dim)
-        points = self.bifiltration.projection.apply(given)
+        b = self.bifiltration
+        names = b.projection.columns.names() if b.projection.columns.kind == "pandas" else []
+        given = samples_like(data, b._rows, names, sample_dim=sample_dim, member_dim=member_dim)
+        points = b.projection.apply(given)
         labels, complete = np.full(len(points), -1), ~np.isnan(points).any(axis=1)
         if self.significant and complete.any():
-            known, rows = self.bifiltration._complete()
+            known, rows = b._complete()
+            outside = ((points < known.min(axis=0)) | (points > known.max(axis=0))).any(axis=1)[complete]
+            if len(outside) >= 20 and outside.mean() > 0.9:
+                raise ValueError(
+                    "nearly all the new data lies outside the fitted data; give it the same units, and "
+                    "take its anomalies (climate.anomalies) if the fitted data was anomalies"
+                )
             with Runner(workers).run("nearest", _abi.matrix(known), _abi.matrix(points[complete])) as job:
                 labels[complete] = self._labels[renumber(job.integers("rows"), rows)]
         return given.rows.label(labels, "regime")

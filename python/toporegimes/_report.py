@@ -30,6 +30,10 @@ def plural(count: int, noun: str) -> str:
 
 def _data(b: Bifiltration) -> str:
     text = f"{plural(len(b.ranking), 'row')} by {plural(b.points.shape[1], 'EOF' if b.method.eofs else 'column')}"
+    if len(b._rows.shape) > 1:
+        text += f", pooling {plural(b._rows.shape[0], 'member')}"
+    if b.projection.columns.kind == "pandas" and b.projection.columns.size <= 12:
+        text += f", from {', '.join(b.projection.columns.names())}"
     text += f", ranked by {_rankings.describe(b.method.density)}"
     text += " on a grid" * b.density_approximate + ", least dense first" * b.method.reverse
     return text + (f"; {plural(b.missing, 'row')} with missing values left out" if b.missing else "")

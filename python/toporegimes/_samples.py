@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     import xarray as xr
 
 MAX_ROWS, MAX_COLUMNS = 2**24, 2**22
-_MEMBER_NAMES = ("member", "member_id", "number", "realization", "realisation", "ensemble", "ens")
+_MEMBER_NAMES = ("member", "member_id", "number", "realization", "realisation", "ensemble", "ens", "run")
 _SAMPLE_NAMES = ("time", "valid_time", "date", "sample", "samples", "day", "t", "row")
 
 
@@ -45,15 +46,20 @@ class Samples:
         return np.asarray(self.matrix())
 
 
-def samples(data: Any, sample_dim: str | None = None, member_dim: str | None = None) -> Samples:
-    """Sort any supported input into rows and columns, without copying it."""
+def samples(
+    data: Any, sample_dim: str | None = None, member_dim: str | None = None, known: Collection[str] = ()
+) -> Samples:
+    """Sort any supported input into rows and columns, without copying it.
+
+    A table's columns with `known` names are never taken for dates or indices.
+    """
     xr, pd = sys.modules.get("xarray"), sys.modules.get("pandas")  # neither is imported for a plain array
     if xr and isinstance(data, xr.Dataset | xr.DataArray):
         found = _from_xarray(data, sample_dim, member_dim)
     elif sample_dim or member_dim:
         raise ValueError("sample_dim and member_dim need an xarray input; otherwise rows are the samples")
     elif pd and isinstance(data, pd.DataFrame | pd.Series):
-        found = _from_pandas(pd.DataFrame(data))
+        found = _from_pandas(pd.DataFrame(data), known)
     else:
         found = _from_array(data)
     if found.data.dtype.kind not in "biuf":
@@ -67,6 +73,13 @@ def samples(data: Any, sample_dim: str | None = None, member_dim: str | None = N
             f"{MAX_COLUMNS} columns; thin the data"
         )
     return found
+
+
+def samples_like(data: Any, rows: Layout, known: Collection[str] = (), **dims: str | None) -> Samples:
+    """Sort new data, whose dimensions default to those of some fitted rows."""
+    fitted = dict(zip(("sample_dim", "member_dim"), reversed(rows.dims), strict=False))
+    present = {role: dim for role, dim in fitted.items() if dim in getattr(data, "dims", ())}
+    return samples(data, **present | {role: dim for role, dim in dims.items() if dim}, known=known)
 
 
 def _from_array(data: Any) -> Samples:
@@ -88,12 +101,12 @@ def _from_array(data: Any) -> Samples:
     return Samples(np.asarray(array), Layout(("row",), shape[:1]), Layout(("column",), shape[1:]))
 
 
-def _from_pandas(frame: Any) -> Samples:
+def _from_pandas(frame: Any, known: Collection[str]) -> Samples:
     import xarray as xr
 
     from ._columns import split_table
 
-    values, ticks = split_table(frame)
+    values, ticks = split_table(frame, known=known)
     dim = "time" if ticks.dtype.kind == "M" else "row"
     rows = Layout((dim,), (len(frame),), "pandas", {dim: xr.Variable(dim, ticks)}, frame.index)
     names = xr.Variable("variable", np.array([str(name) for name in values.columns]))

@@ -173,7 +173,11 @@ def persistence(
     """
     given = samples(points, sample_dim)
     values = given.values()
-    times = None if entry is None else _abi.array(one_a_row("entry", entry, len(values)))
+    times = (
+        None
+        if entry is None
+        else _abi.array(one_a_row("entry", given.rows.align(entry, "entry"), len(values)))
+    )
     runner = Runner(workers, max_memory, progress)
     with runner.run("persistence", _abi.matrix(values), times, whole("top", top), 0) as job:
         bars = read_bars(job)

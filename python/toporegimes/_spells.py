@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from ._layout import Layout
@@ -54,7 +55,9 @@ def transitions(
 
 
 def _read(labels: Any, sample_dim: str | None, member_dim: str | None) -> tuple[Integers, Layout, int]:
-    given = samples(labels, sample_dim, member_dim)
+    if isinstance(labels, pd.Series):
+        labels = labels.astype(float).rename("label")
+    given = samples(labels, sample_dim, member_dim, known=["label"])
     values = np.nan_to_num(given.values().ravel(), nan=-1)
     if given.columns.size != 1 or (values % 1).any() or values.max() >= 1000:
         raise ValueError("labels must be one whole number below 1000 for each time")
@@ -111,7 +114,9 @@ def occurrence(labels: Integers, rows: Layout, count: int, by: Any) -> xr.DataAr
 
 def _groups(rows: Layout, by: Any) -> tuple[str, Any]:
     if not isinstance(by, str):
-        keys = np.zeros(rows.size) if by is None else np.asarray(by).ravel()
+        keys = np.zeros(rows.size) if by is None else np.asarray(rows.align(by, "by")).ravel()
+        if pd.isna(keys).any():
+            raise ValueError("by has missing values; give those rows a group of their own")
         if keys.size != rows.size:
             raise ValueError(f"by has {keys.size} values for {rows.size} rows; give one a row")
         return str(getattr(by, "name", None) or "group"), keys

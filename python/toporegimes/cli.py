@@ -110,17 +110,20 @@ def _run(args: argparse.Namespace) -> None:
     _outputs.check(folder, overwrite=not demo and args.overwrite, demo=demo)
     if demo:
         data = tr.datasets.jetlat(args.data) if args.name == "jetlat" else getattr(tr.systems, args.name)()
-        options, field = DEMOS[args.name], None
+        options = DEMOS[args.name]
     else:
         data = _prepare(args)
-        options, field = {"eofs": args.eofs, "density": args.density, "thresholds": args.thresholds}, data
+        options = {"eofs": args.eofs, "density": args.density, "thresholds": args.thresholds}
     shared = ("null", "surrogates", "alpha", "seed", "workers", "max_memory", "progress")
     r = tr.find_regimes(data, **options, **{name: getattr(args, name) for name in shared})
     print(json.dumps(r.to_dict(), indent=2) if args.json else r, flush=True)
-    if not demo and len(names := r.bifiltration.projection.columns.names()) <= 30:
-        print("Columns:", ", ".join(names), file=sys.stderr)
+    columns = r.bifiltration.projection.columns
+    if not demo and len(columns.dims) == 1 and columns.size <= 30:
+        print("Columns:", ", ".join(columns.names()), file=sys.stderr)
+    if not demo and "anomalies" in data.attrs:
+        print(f"Analysed anomalies from {data.attrs['anomalies']}", file=sys.stderr)
     title = args.name if demo else ", ".join(Path(file).name for file in args.files)
-    written = _outputs.write(r, folder, field, title, demo=demo)
+    written = _outputs.write(r, folder, data, title, demo=demo)
     print(f"Wrote {', '.join(written)} in {folder}", file=sys.stderr)
 
 

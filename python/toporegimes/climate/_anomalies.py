@@ -10,13 +10,14 @@ from .._types import Floats, whole
 from . import _grid
 
 
-def anomalies(field: xr.DataArray, *, harmonics: int = 3, detrend: bool = False) -> xr.DataArray:
+def anomalies(field: xr.DataArray | xr.Dataset, *, harmonics: int = 3, detrend: bool = False) -> xr.DataArray:
     """Subtract from each cell its mean, its first annual `harmonics` and, if asked, a linear trend.
 
     These are fitted together by least squares, to the values that are present. A
     record of one season works too: harmonics that it cannot tell apart are merged.
     Each ensemble member has its own cycle.
     """
+    field = _grid.one_field(field)
     times = _grid.dates(field)
     time = times.dims[0]
     design = _design(times, whole("harmonics", harmonics, 0, 20), detrend)
@@ -25,7 +26,7 @@ def anomalies(field: xr.DataArray, *, harmonics: int = 3, detrend: bool = False)
     fit = _fit_lazily if hasattr(data, "dask") else _fit
     result = field.transpose(time, ...).copy(data=fit(data, design, dtype)).transpose(*field.dims)
     result.encoding = {}  # the packing of the original values does not suit these
-    return result
+    return result.assign_attrs(anomalies="the seasonal cycle" + " and a linear trend" * detrend)
 
 
 def _design(times: xr.DataArray, harmonics: int, detrend: bool) -> Floats:

@@ -7,7 +7,7 @@ import pandas as pd
 import xarray as xr
 
 from .._layout import Layout
-from .._samples import sample_dimension
+from .._samples import sample_dimension, single_array
 from .._types import Floats
 
 _AXES = {  # usual names, CF's standard name, and units
@@ -45,7 +45,13 @@ def dimension(field: xr.DataArray | xr.Dataset, axis: str) -> str:
     return name
 
 
+def one_field(field: xr.DataArray | xr.Dataset) -> xr.DataArray:
+    return single_array(field, [str(dates(field).dims[0])])
+
+
 def dates(field: xr.DataArray | xr.Dataset) -> xr.DataArray:
+    if not isinstance(field, xr.DataArray | xr.Dataset):
+        raise TypeError(f"the field must be an xarray DataArray or Dataset, not {type(field).__name__}")
     time = sample_dimension(field)
     if not hasattr(field.indexes.get(time), "year"):
         raise ValueError(f"the dimension {time!r} has no dates; give it a coordinate of datetimes")

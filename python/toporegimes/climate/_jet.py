@@ -15,7 +15,7 @@ _LEVELS: dict[str, float | tuple[float, float]] = {"woollings": (700, 925), "par
 
 
 def jet_latitude(
-    u: xr.DataArray,
+    u: xr.DataArray | xr.Dataset,
     *,
     method: Literal["woollings", "parker"] = "woollings",
     lat: tuple[float, float] = (15, 75),
@@ -34,6 +34,7 @@ def jet_latitude(
     """
     if method not in _LEVELS:
         raise ValueError(f"method is {method!r}; choose 'woollings' or 'parker'")
+    u = _grid.one_field(u)
     times = _grid.dates(u)
     time, steps = str(times.dims[0]), time_steps(times.values)
     if steps is not None and steps.size and abs(usual_step(steps) - 1) > 0.01:

@@ -28,6 +28,8 @@ def sector(
     >>> sector(field, lon=(270, 90)).lon.values
     array([-90.,   0.,  90.])
     """
+    if any(edges is not None and np.shape(edges) != (2,) for edges in (lat, lon)):
+        raise TypeError("lat and lon are pairs, as in lat=(20, 80), lon=(-80, 40)")
     if lat is not None:
         name = _grid.dimension(field, "latitude")
         values = field[name].values
@@ -52,7 +54,7 @@ def _take(field: Field, name: str, places: NDArray[np.intp], wanted: object) -> 
     return field.isel({name: places})
 
 
-def season(field: Field, months: str | Iterable[int] = "DJF") -> Field:
+def season(field: Field, months: str | int | Iterable[int] = "DJF") -> Field:
     """Select months, by successive initials such as "DJF" or "NDJFM", or by number."""
     if isinstance(months, str):
         starts = [i for i in range(12) if (2 * _INITIALS).startswith(months.upper(), i)]
@@ -61,7 +63,7 @@ def season(field: Field, months: str | Iterable[int] = "DJF") -> Field:
                 f"{months!r} names no one run of months; give initials such as 'DJF', or numbers"
             )
         months = [(starts[0] + i) % 12 + 1 for i in range(len(months))]
-    months, times = list(months), _grid.dates(field)
+    months, times = [months] if isinstance(months, int) else list(months), _grid.dates(field)
     if not set(months) <= set(range(1, 13)):
         raise ValueError(f"months are numbered 1 to 12, not {months}")
     inside = np.flatnonzero(times.dt.month.isin(months))

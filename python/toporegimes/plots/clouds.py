@@ -92,7 +92,7 @@ def draw_slice(
 
 def draw_regimes(r: Regimes, given: Axes | None) -> Axes:
     ax, view = _frame(next(iter(r.bifiltration)), given)
-    _features(ax, view, r.bifiltration.ranking, r.components, r.loops, "regime")
+    _features(ax, view, r.bifiltration.ranking, r.components, r.loops, "core of regime")
     return ax  # type: ignore[no-any-return]
 
 

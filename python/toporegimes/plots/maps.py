@@ -56,6 +56,7 @@ def composites(composite: xr.DataArray, *, axes: Any = None) -> NDArray[Any]:
         if panel.ndim == 1:
             ax.bar([literal(name) for name in panel[panel.dims[0]].values], panel.values, color=colour(k))
             ax.set(ylabel=label, ylim=(1.05 * min(least, 0), 1.05 * max(most, 0)))
+            ax.tick_params(axis="x", labelrotation=45 * (panel.size > 3))
             ax.axhline(0, color="black", linewidth=0.8)
             continue
         if hasattr(ax, "coastlines"):
