@@ -42,6 +42,7 @@ bench: $(LIBRARY) $(VENV)/peers
 bench-workflow: $(LIBRARY) $(VENV)/all
 	$(BIN)/python bench/workflow.py
 	$(BIN)/python bench/workflow.py --large
+	$(BIN)/python bench/interrupt.py
 
 bench-go:
 	go test -run '^$$' -bench . ./ph ./density
@@ -50,8 +51,8 @@ bench-guard: $(TOOLS)/benchstat
 	$(PYTHON) bench/guard.py $(BASE) $(TOOLS)/benchstat
 
 fuzz: $(LIBRARY) $(VENV)/test
-	go test ./ph -run '^$$' -fuzz FuzzPersistence -fuzztime 10m
-	go test ./ph -run '^$$' -fuzz FuzzBifiltration -fuzztime 10m
+	go test ./ph -run '^$$' -fuzz FuzzPersistence -fuzztime 10m -fuzzminimizetime 2s
+	go test ./ph -run '^$$' -fuzz FuzzBifiltration -fuzztime 10m -fuzzminimizetime 2s
 	$(BIN)/pytest python/tests/test_properties.py --hypothesis-profile long
 
 wheel: $(VENV)/wheel

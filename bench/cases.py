@@ -53,6 +53,11 @@ def with_rows(x, share, value):
     return x
 
 
+def wave(n, d):
+    phase = np.random.default_rng(5).uniform(0, 2 * np.pi, (n, 1))
+    return np.cos(phase + np.linspace(0, 2 * np.pi, d)) + 0.3 * gaussian(n, d)
+
+
 def delays(n):
     x = tr.systems.lorenz63(n + 20, seed=11).values[:, 0]
     return scaled(np.column_stack([x[2 * k : 2 * k + n] for k in range(10)]))
@@ -218,6 +223,7 @@ def cases(shared, sketch_program):
     table["10,000 x 10"] = Case(partial(gaussian, 10_000, 10), persistence, by_sketch, 20)
     for n, d, ratio in [(2000, 50, 3), (2000, 500, 3), (300, 3, 3), (500, 10_000, 1), (50, 3, 1)]:
         table[f"{n:,} x {d:,}"] = Case(partial(gaussian, n, d), persistence, peers, ratio)
+    table["a noisy travelling wave, 2,000 x 200"] = Case(partial(wave, 2000, 200), persistence, peers, cap=10)
     table["10,000-gon"] = Case(partial(curve, 10_000, 10_000, 2), persistence, by_sketch, 6, 300)
     for d in (3, 10):
         kde = partial(ranking, density="kde")

@@ -58,15 +58,20 @@ def draw_bifiltration(b: Bifiltration, given: Axes | None, r: Regimes | None = N
 
 def _draw_test(ax: Any, r: Regimes, nudge: float, top: float) -> None:
     thresholds = np.array(r.bifiltration.thresholds)
-    x, y = [], []
+    x: list[float] = []
+    y: list[float] = []
     counted = "4 rows" if r.test.null == "paper" else "1 %"
     for degree, (name, colour, style) in enumerate(
         [(f"components of {counted} or more", COMPONENT, "--"), ("loops", LOOP, ":")]
     ):
         ax.plot(thresholds, r.noise[:, degree], style, color=colour, label=f"noise: {name}", zorder=1)
         seen = r._sightings[degree]
-        x += (thresholds[seen[:, 0].astype(int)] + nudge * (2 * degree - 1)).tolist()
-        y += np.minimum(seen[:, 2] - seen[:, 1], top).tolist()
+        at = (
+            thresholds[seen[:, 0].astype(int)] + nudge * (2 * degree - 1),
+            np.minimum(seen[:, 2] - seen[:, 1], top),
+        )
+        ax.plot(*at, linestyle="", **_MARKS[("component", "loop")[degree]])  # it may not be among the longest
+        x, y = x + at[0].tolist(), y + at[1].tolist()
     ax.plot(x, y, "o", markersize=13, markerfacecolor="none", color="black", label="significant")
 
 
