@@ -24,8 +24,9 @@ lint: $(VENV)/test $(TOOLS)/staticcheck
 	$(BIN)/mypy
 
 test-go:
-	go test -race $(GO_PACKAGES)
-	go test -tags purego ./internal/vec ./density ./ph
+	go test $(GO_PACKAGES)
+	go test -short -race $(GO_PACKAGES)
+	go test -short -tags purego ./internal/vec ./density ./ph
 
 test-python: $(LIBRARY) $(VENV)/test
 	$(BIN)/pytest -n 2

@@ -17,6 +17,14 @@ import (
 // budgets force the quotient, a mixture, and the edge-by-edge path.
 var budgets = []int{1, 60, math.MaxInt32}
 
+// trials cuts a count down under -short, which the slow race detector uses.
+func trials(n int) int {
+	if testing.Short() {
+		return n / 4
+	}
+	return n
+}
+
 func compute(t testing.TB, c cloud.Cloud, opts Options) *Slice {
 	t.Helper()
 	s, err := Persistence(context.Background(), c.Dense(), opts)
@@ -64,7 +72,7 @@ func checkSlice(t *testing.T, got *Slice, want *naive) {
 
 func TestAgainstNaiveReduction(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for i := range 700 {
+	for i := range trials(700) {
 		dim := []int{1, 2, 2, 3, 3, 4, 6, 10, 20, 40}[rng.IntN(10)]
 		checkAgainstNaive(t, shaped(rng, i%shapes, 1+rng.IntN(45), dim), nil)
 	}
@@ -86,7 +94,7 @@ func entryTimes(rng *rand.Rand, c cloud.Cloud) []float64 {
 
 func TestEntryTimesAgainstNaiveReduction(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 7))
-	for i := range 700 {
+	for i := range trials(700) {
 		c := shaped(rng, i%shapes, 1+rng.IntN(45), []int{1, 2, 2, 3, 3, 6, 40}[rng.IntN(7)])
 		checkAgainstNaive(t, c, entryTimes(rng, c))
 	}
@@ -94,7 +102,7 @@ func TestEntryTimesAgainstNaiveReduction(t *testing.T) {
 
 func TestPathsAgreeOnLargerClouds(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
-	for i := range 4 * shapes {
+	for i := range trials(4 * shapes) {
 		c := shaped(rng, i%shapes, 200+rng.IntN(300), []int{2, 3, 5, 36}[i%4])
 		var entry []float64
 		if i%3 == 0 {
@@ -111,7 +119,7 @@ func TestPathsAgreeOnLargerClouds(t *testing.T) {
 
 func TestSlicesEqualTheirOwnPersistence(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 6))
-	for i := range 20 * shapes {
+	for i := range trials(20 * shapes) {
 		c := shaped(rng, i%shapes, 20+rng.IntN(300), []int{2, 3, 5, 36}[i%4])
 		ranking := rng.Perm(c.N)
 		if i%3 > 0 { // peel the cloud from one side, as a density does
