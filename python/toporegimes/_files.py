@@ -160,7 +160,8 @@ def _without_fills(array: xr.DataArray) -> xr.DataArray:
 
 
 def _is_code(values: Any) -> Any:
-    return np.isin(np.minimum(np.abs(values.astype(float)), _HUGE).astype(np.float32), np.array(_SENTINELS, np.float32)) | (values == -99)
+    single = np.minimum(np.abs(values.astype(float)), _HUGE).astype(np.float32)
+    return np.isin(single, np.array(_SENTINELS, np.float32)) | (values == -99)
 
 
 def _combine(arrays: list[xr.DataArray], names: list[str]) -> xr.DataArray:
