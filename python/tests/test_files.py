@@ -123,6 +123,15 @@ def test_fill_values_are_missing_only_in_files_and_only_if_implausible():
     assert tr.bifiltration(x, density=tr.DTM(3)).missing == 0
 
 
+def test_fill_values_are_missing_in_a_field_that_stays_on_disk():
+    x = np.random.default_rng(0).random((1700, 100, 100), np.float32)
+    x[3, 0, 1], x[900, 5, 5], x[1699, 2, 2] = -999, 1e36, 9999
+    xr.DataArray(x, dims=("time", "lat", "lon"), name="v").to_netcdf("x.nc")
+    got = tr.read("x.nc")
+    assert got.chunks
+    assert np.argwhere(got.isnull().values).tolist() == [[3, 0, 1], [900, 5, 5], [1699, 2, 2]]
+
+
 def test_files_are_joined_in_time_or_as_members(shared):
     members = tr.read(*sorted((shared / "data").glob("EC_Earth*.nc")))
     assert members.sizes == {"member": 2, "time": 5203, "pcnum": 4}

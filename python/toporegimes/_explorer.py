@@ -24,11 +24,11 @@ _POINTS = 20_000  # of the cloud
 _PER_FEATURE = 300  # points that are added so that a small component still shows
 
 
-def write_page(r: Regimes, path: str | os.PathLike[str], field: Any, title: str) -> None:
+def write_page(r: Regimes, path: str | os.PathLike[str], composite: Any, title: str) -> None:
     script = require("plotly.offline", "explorer").get_plotlyjs()
     data = _cloud(r) | {
         "bars": _bars(r),
-        "composites": _composites(r, field),
+        "composites": None if composite is None else _composites(composite),
         "colours": COLOURS,
         "grey": GREY,
     }
@@ -142,12 +142,7 @@ def _bars(r: Regimes) -> dict[str, Any]:
     }
 
 
-def _composites(r: Regimes, field: Any) -> dict[str, Any] | None:
-    if not r.significant:
-        return None
-    composite = r.composite(field)
-    if field is None and composite.ndim > 3:
-        return None
+def _composites(composite: Any) -> dict[str, Any]:
     panels = maps.as_maps(composite)
     panels = panels.isel({d: slice(None, None, 1 + panels.sizes[d] // 200) for d in panels.dims[1:]})
     ticks = [panels[d].values for d in panels.dims[1:]]

@@ -16,6 +16,7 @@ from ._tables import read_table
 from ._types import require
 
 _HUGE = 1e19  # 1e20, 9.97e36 and 1e36 are all in use, and no measurement is this large
+_NO_INTEGER = -(2**31) + 1  # NetCDF's default fill for 32 bits
 _SENTINELS = (99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99999, 999999, 32767, 32768)
 
 
@@ -145,22 +146,35 @@ def _table(
 
 
 def _without_fills(array: xr.DataArray) -> xr.DataArray:
-    """Declared fills are gone already. A code such as -999 is one only if it lies far outside the rest."""
-    if array.dtype.kind not in "iuf":
+    """Declared fills are gone already. A variable on disk is judged a block at a time."""
+    if array.dtype.kind not in "iuf" or not array.size:
         return array
-    fill = (abs(array) >= _HUGE) & (abs(array) < np.inf) if array.dtype.kind == "f" else array == -(2**31) + 1
-    codes = xr.apply_ufunc(_is_code, array, dask="parallelized", output_dtypes=[bool])
-    if array.chunks:  # it cannot be looked over cheaply, and no field has such negative values
-        return array.where(~(fill | (codes & (array < -9000))))
-    if codes.any():
-        rest, over = array.where(~fill & ~codes), sample_dimension(array) if array.ndim == 2 else None
-        least, most = rest.min(over), rest.max(over)
-        fill = fill | (codes & ~((array >= 2 * least - most) & (array <= 2 * most - least)))
-    return array.where(~fill) if fill.any() else array
+    axis = array.get_axis_num(sample_dimension(array)) if array.ndim == 2 else None
+    if not array.chunks:
+        return array.copy(data=_blank_fills(array.values, axis))
+    dtype = np.promote_types(array.dtype, np.float32)
+    return array.copy(data=array.data.map_blocks(lambda b: _blank_fills(b, axis).astype(dtype, copy=False), dtype=dtype))
+
+
+def _blank_fills(values: Any, axis: int | None) -> Any:
+    """A code such as -999 is a fill only if it lies far outside the other values along the axis."""
+
+    def extremes(values: Any) -> Any:
+        return np.array([end.reduce(values, axis, keepdims=True) for end in (np.fmin, np.fmax)], float)
+
+    ends = extremes(values)
+    if not ((np.abs(ends) >= _HUGE) | (ends == _NO_INTEGER) | _is_code(ends)).any():
+        return values
+    floats = values.astype(np.promote_types(values.dtype, np.float32))
+    floats[((np.abs(floats) >= _HUGE) & np.isfinite(floats)) | (values == np.int32(_NO_INTEGER))] = np.nan
+    codes = _is_code(floats)
+    least, most = extremes(np.where(codes, np.nan, floats))
+    floats[codes & ~((floats >= 2 * least - most) & (floats <= 2 * most - least))] = np.nan
+    return floats
 
 
 def _is_code(values: Any) -> Any:
-    single = np.minimum(np.abs(values.astype(float)), _HUGE).astype(np.float32)
+    single = np.minimum(np.abs(values), _HUGE).astype(np.float32)
     return np.isin(single, np.array(_SENTINELS, np.float32)) | (values == -99)
 
 

@@ -6,6 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from . import plots
+from ._explorer import write_page
 from ._regimes import Regimes
 from ._types import require
 
@@ -31,15 +33,16 @@ def write(r: Regimes, folder: Path, field: Any, title: str, *, demo: bool) -> li
     """Write everything aside and then move it in, so that a failure leaves earlier results whole."""
     gridded = len(r.bifiltration.projection.columns.dims) > 1
     field = field if gridded else None  # a table's columns are easier to compare as anomalies
+    composite = r.composite(field) if r.significant and not demo else None
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as name:
         draft = Path(name)
-        _draw(r, draft, field, composites=r.significant and not demo)
+        _draw(r, draft, composite)
         if not demo:
             r.to_netcdf(draft / "result.nc")
             _list_labels(r, draft / "labels.csv")
             if importlib.util.find_spec("plotly"):
-                r.to_html(draft / "explorer.html", field=field, title=title)
+                write_page(r, draft / "explorer.html", composite, title)
         written = [name for name in _RESULTS + _FIGURES if (draft / name).exists()]
         for name in _RESULTS + _FIGURES:
             if name in written:
@@ -49,15 +52,15 @@ def write(r: Regimes, folder: Path, field: Any, title: str, *, demo: bool) -> li
     return written
 
 
-def _draw(r: Regimes, folder: Path, field: Any, *, composites: bool) -> None:
+def _draw(r: Regimes, folder: Path, composite: Any) -> None:
     import matplotlib
 
     matplotlib.use("Agg")
     import matplotlib.pyplot as plt
 
     axes: list[Any] = [r.plot(), r.plot_regimes(), r.bifiltration.plot_slices()[0]]
-    if composites:
-        axes.append(r.plot_composites(field)[0])
+    if composite is not None:
+        axes.append(plots.composites(composite)[0])
     for ax, name in zip(axes, _FIGURES, strict=False):
         ax.figure.savefig(folder / name, dpi=130)
     plt.close("all")

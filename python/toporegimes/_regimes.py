@@ -256,7 +256,8 @@ class Regimes:
         """Write an explorer: one page that works offline. It maps composites of `field`, or of the EOFs."""
         from ._explorer import write_page
 
-        write_page(self, path, field, title)
+        drawable = field is not None or len(self.bifiltration.projection.columns.dims) <= 2
+        write_page(self, path, self.composite(field) if self.significant and drawable else None, title)
 
 
 def read_regimes(source: Arrays, b: Bifiltration, test: Test, rows: Integers | None) -> Regimes:
