@@ -82,7 +82,7 @@ func (s *arrivals) first(dst []kdtree.Neighbour, v int32, least, most int, guess
 	s.centre, s.most = v, most
 	for _, limit := range [...]float64{guess, math.Inf(1)} {
 		s.found, s.limit = s.found[:0], edge{limit, math.MaxUint64}
-		if s.collect(s.Root); len(s.found) >= min(least, s.N-1) {
+		if s.collect(s.Trunk()); len(s.found) >= min(least, s.N-1) {
 			break
 		}
 	}
@@ -99,9 +99,9 @@ func (s *arrivals) trim() {
 	s.found = s.found[:min(len(s.found), s.most)]
 }
 
-func (s *arrivals) collect(id int32) {
+func (s *arrivals) collect(node kdtree.Branch) {
 	var d vec.Vector
-	if node := &s.Nodes[id]; node.Leaf() {
+	if node.Leaf() {
 		for m := s.Distances(&d, s.centre, node, s.limit.value) &^ (1 << uint32(s.centre-node.From)); m != 0; m &= m - 1 {
 			lane := bits.TrailingZeros32(m)
 			if e := s.entry.edge(d[lane], s.centre, node.From+int32(lane)); e.before(s.limit) {
@@ -114,11 +114,11 @@ func (s *arrivals) collect(id int32) {
 		}
 		return
 	}
-	fan := s.Fan(id)
+	fan := s.Fan(node)
 	for live := s.entry.entered(fan, s.Gaps(&d, s.centre, fan, s.limit.value), s.limit.value); live != 0; {
 		lane := kdtree.Closest(&d, live)
 		if live &^= 1 << lane; d[lane] <= s.limit.value {
-			s.collect(fan.Nodes[lane])
+			s.collect(fan.Branches[lane])
 		}
 	}
 }

@@ -164,7 +164,7 @@ func (l *local) activate(v int32, now edge) {
 	l.queue.push(next, i)
 	// Clusters pay only when they stand for many points each, so a cocycle may
 	// spread far as long as degrees are low.
-	l.credit += l.budget / 64
+	l.credit += l.budget / 128
 	l.spend(&x, int(x.at))
 }
 

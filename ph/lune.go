@@ -67,7 +67,7 @@ func (s *scout) survey(a int32) {
 		s.surveyListed(from, min(from+vec.Lanes, len(s.listed)))
 	}
 	if len(s.listed) < s.N-1 {
-		s.explore(s.Root)
+		s.explore(s.Trunk())
 	}
 }
 
@@ -121,39 +121,33 @@ func (s *scout) shield(c kdtree.Neighbour, start float64) {
 }
 
 // explore visits, nearest first, the nodes that no shield hides.
-func (s *scout) explore(id int32) {
-	node := &s.Nodes[id]
+func (s *scout) explore(node kdtree.Branch) {
 	if node.Leaf() {
 		s.exploreLeaf(node)
 		return
 	}
-	var near, margin vec.Vector
-	fan := s.Fan(id)
+	var near vec.Vector
+	fan := s.Fan(node)
 	live := s.Gaps(&near, s.a, fan, math.Inf(1))
 	if s.entry.given() {
 		live = s.entry.entered(fan, live, s.entry.ofNode[s.a])
 	} else if node.To > s.a {
 		live &= fan.Before(s.a)
 	}
-	// Rounding errors grow with the distance to a box's farthest corner, whose
-	// square is at most twice the sum below.
-	for i := range margin {
-		margin[i] = 1e-13 * (near[i] + fan.Sizes[i])
-	}
 	origin := s.Row(int(s.a))[:s.BoxDim]
 	for applied := 0; live != 0; {
 		if applied < len(s.planes) {
-			live = vec.Exposed(live, origin, s.planes[applied:], fan.Boxes, &near, &margin)
+			live = vec.Exposed(live, origin, s.planes[applied:], fan.Boxes, &near, &fan.Sizes)
 			applied = len(s.planes)
 			continue
 		}
 		lane := kdtree.Closest(&near, live)
 		live &^= 1 << lane
-		s.explore(fan.Nodes[lane])
+		s.explore(fan.Branches[lane])
 	}
 }
 
-func (s *scout) exploreLeaf(leaf *kdtree.Node) {
+func (s *scout) exploreLeaf(leaf kdtree.Branch) {
 	var own, other vec.Vector
 	live := leaf.Lanes() &^ s.Distances(&own, s.a, leaf, math.Nextafter(s.last.value, -1))
 	if s.entry.given() {
@@ -210,15 +204,15 @@ func (s *scout) emptyLune(e edge, to kdtree.Neighbour) bool {
 	if i := slices.IndexFunc(list, func(c kdtree.Neighbour) bool { return c.Point == s.a }); i >= 0 {
 		return !s.blocked(e, s.a, list[:i])
 	}
-	return !s.blocked(e, s.a, list) && !s.blocked(e, b, s.listed) && !s.meetsLune(e, s.beyond(to.Distance), s.Root)
+	return !s.blocked(e, s.a, list) && !s.blocked(e, b, s.listed) && !s.meetsLune(e, s.beyond(to.Distance), s.Trunk())
 }
 
 // meetsLune reports whether a leaf or fan has a point in the lune of e. Any such
 // point is within reach of its first end.
-func (s *scout) meetsLune(e edge, reach float64, id int32) bool {
+func (s *scout) meetsLune(e edge, reach float64, node kdtree.Branch) bool {
 	var d vec.Vector
 	a, b := e.points()
-	if node := &s.Nodes[id]; node.Leaf() {
+	if node.Leaf() {
 		m := s.Distances(&d, a, node, reach)
 		if m != 0 {
 			m &= s.Distances(&d, b, node, e.value)
@@ -231,9 +225,9 @@ func (s *scout) meetsLune(e edge, reach float64, id int32) bool {
 		}
 		return false
 	}
-	fan := s.Fan(id)
+	fan := s.Fan(node)
 	for m := s.Gaps(&d, a, fan, reach) & s.Gaps(&d, b, fan, e.value); m != 0; m &= m - 1 {
-		if s.meetsLune(e, reach, fan.Nodes[bits.TrailingZeros32(m)]) {
+		if s.meetsLune(e, reach, fan.Branches[bits.TrailingZeros32(m)]) {
 			return true
 		}
 	}

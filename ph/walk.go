@@ -63,7 +63,7 @@ func (f *filtration) shortestWalk(a, b int32, limit edge, elders []*bar) []int32
 			return walk
 		}
 		f.pool.Check()
-		w.relax(f.Root, w.here.parities, w.cuts[w.here.point])
+		w.relax(f.Trunk(), w.here.parities, w.cuts[w.here.point])
 	}
 	return nil
 }
@@ -112,8 +112,8 @@ func (w *walker) offer(s *sheet, to state, length float64) {
 // edges, but most lead to nodes in which every point has already been reached as
 // well, and those are passed over whole. It returns the worst length in the node,
 // on the sheet that it was given, or 0 if it has not worked that out.
-func (w *walker) relax(id int32, parities uint8, cuts []cut) (worst float64) {
-	node, mark, given := &w.Nodes[id], len(w.stack), parities
+func (w *walker) relax(node kdtree.Branch, parities uint8, cuts []cut) (worst float64) {
+	mark, given := len(w.stack), parities
 	for _, c := range cuts {
 		if c.from <= node.From && node.To <= c.to {
 			parities ^= c.flips
@@ -125,7 +125,7 @@ func (w *walker) relax(id int32, parities uint8, cuts []cut) (worst float64) {
 		worst = w.relaxLeaf(node, parities, cuts)
 	} else {
 		var gaps vec.Vector
-		fan := w.Fan(id)
+		fan := w.Fan(node)
 		worsts := &w.sheet(parities).worst[fan.Number]
 		m := w.Gaps(&gaps, w.here.point, fan, w.limit.value)
 		if len(cuts) == 0 {
@@ -133,7 +133,7 @@ func (w *walker) relax(id int32, parities uint8, cuts []cut) (worst float64) {
 		}
 		for ; m != 0; m &= m - 1 {
 			lane := bits.TrailingZeros32(m) % vec.Lanes
-			if x := w.relax(fan.Nodes[lane], parities, cuts); x > 0 {
+			if x := w.relax(fan.Branches[lane], parities, cuts); x > 0 {
 				worsts[lane], worst = x, x
 			}
 		}
@@ -147,7 +147,7 @@ func (w *walker) relax(id int32, parities uint8, cuts []cut) (worst float64) {
 	return worst
 }
 
-func (w *walker) relaxLeaf(leaf *kdtree.Node, parities uint8, cuts []cut) (worst float64) {
+func (w *walker) relaxLeaf(leaf kdtree.Branch, parities uint8, cuts []cut) (worst float64) {
 	var d vec.Vector
 	lengths := w.sheet(parities).length[leaf.From:]
 	m := w.Distances(&d, w.here.point, leaf, w.limit.value)

@@ -26,7 +26,7 @@ func (t *Tree) Restrict(pool *work.Pool, account *work.Account, rows int) (r *Tr
 		Nodes: make([]Node, 2*n), BoxDim: t.BoxDim, Shift: t.Shift, boxes: make([]float64, 2*n*t.BoxDim),
 	}
 	for v, old := range kept {
-		r.Rows[v], r.Nodes[v] = t.Rows[old], Node{From: int32(v), To: int32(v + 1)}
+		r.Rows[v], r.Nodes[v] = t.Rows[old], Node{Branch: Branch{From: int32(v), To: int32(v + 1)}}
 		copy(r.Row(v), t.Row(int(old)))
 	}
 	for row := range r.PointOf {
@@ -66,7 +66,7 @@ func (t *Tree) prune(full *Tree, old int32, nodeOf []int32) int32 {
 	for k := range lo {
 		lo[k], hi[k] = min(leftLo[k], rightLo[k]), max(leftHi[k], rightHi[k])
 	}
-	t.Nodes[id] = Node{From: t.Nodes[left].From, To: t.Nodes[right].To, Left: left, Right: right, Size: vec.Distance(lo, hi)}
+	t.Nodes[id] = Node{Branch{From: t.Nodes[left].From, To: t.Nodes[right].To}, left, right, vec.Distance(lo, hi)}
 	nodeOf[old] = id
 	return id
 }

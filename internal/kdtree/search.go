@@ -26,7 +26,7 @@ func (t *Tree) Gap(a, b int32) float64 {
 
 // Distances sets dst to the squared distances from point v to those of a leaf
 // that was reached through fans, and returns the lanes that are within limit.
-func (t *Tree) Distances(dst *vec.Vector, v int32, leaf *Node, limit float64) vec.Mask {
+func (t *Tree) Distances(dst *vec.Vector, v int32, leaf Branch, limit float64) vec.Mask {
 	if t.table != nil {
 		*dst = vec.Vector(t.table[int(v)*t.N+int(leaf.From):])
 		return vec.AtMost(dst, limit) & leaf.Lanes()
@@ -79,7 +79,7 @@ func (s *Searcher) Nearest(v int32, least, most int) []Neighbour {
 	s.centre, s.most = v, most
 	for _, limit := range [...]float64{s.guess, s.guess * (1 + 2/float64(s.Dim)), math.Inf(1)} {
 		s.found, s.limit, s.crowded = s.found[:0], limit, math.IsInf(limit, 1)
-		s.collect(s.Root)
+		s.collect(s.Trunk())
 		if len(s.found) >= min(least, s.N-1) {
 			break
 		}
@@ -98,9 +98,9 @@ func (s *Searcher) Nearest(v int32, least, most int) []Neighbour {
 // Expect tells the searcher the squared radius to try next.
 func (s *Searcher) Expect(radius float64) { s.guess = radius }
 
-func (s *Searcher) collect(id int32) {
+func (s *Searcher) collect(node Branch) {
 	var d vec.Vector
-	if node := &s.Nodes[id]; node.Leaf() {
+	if node.Leaf() {
 		m := s.Distances(&d, s.centre, node, s.limit) &^ (1 << uint32(s.centre-node.From))
 		found := s.found
 		for ; m != 0; m &= m - 1 {
@@ -113,14 +113,14 @@ func (s *Searcher) collect(id int32) {
 		}
 		return
 	}
-	fan := s.Fan(id)
+	fan := s.Fan(node)
 	for live := s.Gaps(&d, s.centre, fan, s.limit); live != 0; {
 		lane := bits.TrailingZeros32(live) % vec.Lanes
 		if s.crowded {
 			lane = Closest(&d, live)
 		}
 		if live &^= 1 << lane; d[lane] <= s.limit {
-			s.collect(fan.Nodes[lane])
+			s.collect(fan.Branches[lane])
 		}
 	}
 }

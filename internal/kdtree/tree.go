@@ -11,31 +11,38 @@ import (
 
 const maxBoxDim = 32
 
-// A Node is the range of points [From, To). Node i is point i for i below N.
-type Node struct {
-	From, To    int32
-	Left, Right int32
-	Size        float64 // the squared diagonal of the box, which covers BoxDim columns
-	block       int32   // the number of its leaf or fan, if it is one
+// A Branch is the range of points [From, To), and all that a search through fans
+// needs of a node. Fans hold copies, which spares a cache miss at every step.
+type Branch struct {
+	From, To int32
+	block    int32 // the number of its leaf or fan, if it is one
 }
 
-// Leaf reports whether the node's points fit in one block.
-func (n *Node) Leaf() bool { return n.To-n.From <= vec.Lanes }
+// A Node is a branch with its two halves. Node i is point i for i below N.
+type Node struct {
+	Branch
+	Left, Right int32
+	Size        float64 // the squared diagonal of the box, which covers BoxDim columns
+}
 
-// Holds reports whether v is one of the node's points.
-func (n *Node) Holds(v int32) bool { return n.From <= v && v < n.To }
+// Leaf reports whether the points fit in one block.
+func (b Branch) Leaf() bool { return b.To-b.From <= vec.Lanes }
+
+// Holds reports whether v is one of the points.
+func (b Branch) Holds(v int32) bool { return b.From <= v && v < b.To }
 
 // Lanes returns the lanes that a leaf's points occupy.
-func (n *Node) Lanes() vec.Mask { return 1<<uint(n.To-n.From) - 1 }
+func (b Branch) Lanes() vec.Mask { return 1<<(uint(b.To-b.From)&31) - 1 }
 
 // A Fan is up to sixteen nodes, each a leaf or a fan, in the order of their points.
 type Fan struct {
-	Number int // among the tree's fans
-	Nodes  [vec.Lanes]int32
-	Lanes  vec.Mask
-	Boxes  []float64
-	Sizes  vec.Vector
-	froms  vec.Vector
+	Number   int // among the tree's fans
+	Lanes    vec.Mask
+	Boxes    []float64
+	Branches [vec.Lanes]Branch
+	Nodes    [vec.Lanes]int32
+	Sizes    vec.Vector
+	froms    vec.Vector
 }
 
 // Before returns the lanes that have a point numbered below v.
@@ -118,15 +125,18 @@ func (t *Tree) Box(node int32) (lo, hi []float64) {
 	return box[:t.BoxDim], box[t.BoxDim:]
 }
 
-// Fan returns the fan of a node that was reached through fans and is no leaf.
-func (t *Tree) Fan(node int32) *Fan { return &t.fans[t.Nodes[node].block] }
+// Trunk is where a search through fans starts.
+func (t *Tree) Trunk() Branch { return t.Nodes[t.Root].Branch }
+
+// Fan returns the fan of a branch that was reached through fans and is no leaf.
+func (t *Tree) Fan(b Branch) *Fan { return &t.fans[b.block] }
 
 // Fans counts the fans.
 func (t *Tree) Fans() int { return len(t.fans) }
 
 // Within returns the leaf that holds a small node, and the node's lanes in it.
-func (t *Tree) Within(n *Node) (*Node, vec.Mask) {
-	leaf := &t.Nodes[t.leafOf[n.From]]
+func (t *Tree) Within(n *Node) (Branch, vec.Mask) {
+	leaf := t.Nodes[t.leafOf[n.From]].Branch
 	return leaf, n.Lanes() << uint(n.From-leaf.From)
 }
 
@@ -134,7 +144,7 @@ func (t *Tree) Within(n *Node) (*Node, vec.Mask) {
 // side, which keeps boxes round and parts clumps from the space around them.
 func (t *Tree) split(pool *work.Pool, from, to int32) int32 {
 	if to-from == 1 {
-		t.Nodes[from] = Node{From: from, To: to}
+		t.Nodes[from] = Node{Branch: Branch{From: from, To: to}}
 		return from
 	}
 	var corners [2 * maxBoxDim]float64
@@ -154,7 +164,7 @@ func (t *Tree) split(pool *work.Pool, from, to int32) int32 {
 	id := int32(t.N) + mid // no other node splits at mid
 	copy(t.boxes[2*int(mid)*t.Dim:], corners[:2*t.Dim])
 	node := &t.Nodes[id]
-	*node = Node{From: from, To: to, Size: vec.Distance(lo, hi)}
+	*node = Node{Branch: Branch{From: from, To: to}, Size: vec.Distance(lo, hi)}
 	if to-from < 2048 {
 		node.Left, node.Right = t.split(pool, from, mid), t.split(pool, mid, to)
 		return id
@@ -202,7 +212,8 @@ func (t *Tree) group(pool *work.Pool, account *work.Account) {
 		fan := Fan{Number: len(t.fans), Lanes: 1<<(to-from) - 1, Boxes: make([]float64, 2*vec.Lanes*t.BoxDim)}
 		for lane, child := range open[from:to] {
 			lo, hi := t.Box(child)
-			fan.Nodes[lane], fan.Sizes[lane], fan.froms[lane] = child, t.Nodes[child].Size, float64(t.Nodes[child].From)
+			node := &t.Nodes[child]
+			fan.Nodes[lane], fan.Branches[lane], fan.Sizes[lane], fan.froms[lane] = child, node.Branch, node.Size, float64(node.From)
 			vec.Put(fan.Boxes, lane, lo)
 			vec.Put(fan.Boxes[vec.Lanes*t.BoxDim:], lane, hi)
 		}

@@ -41,7 +41,7 @@ func shorterAVX2(start float64, squares, best *Vector) Mask
 func lessAVX2(a, b *Vector) Mask
 
 //go:noescape
-func exposedAVX2(live Mask, origin *float64, dim int, planes *float64, length int, boxes *float64, near, margin *Vector) Mask
+func exposedAVX2(live Mask, origin *float64, dim int, planes *float64, length int, boxes *float64, near, sizes *Vector) Mask
 
 //go:noescape
 func gaussiansAVX2(sums *float64, count int, p *float64, dim int, blocks *float64) float64

@@ -15,7 +15,7 @@
 	SHLL $4, R8; SHLL $8, R9; SHLL $12, R10; \
 	ORL R8, AX; ORL R10, R9; ORL R9, AX
 
-// With AVX-512 they are two, and the two busiest kernels do the same steps so.
+// With AVX-512 they are two, and the busiest kernels do the same steps so.
 #define IF_AVX512(label) CMPB ·hasAVX512(SB), $0; JNE label
 #define BOTH(step) step(0, Z0, Z4, Z8); step(64, Z1, Z5, Z9)
 #define WIDE_ZERO(at, acc, t, u) VPXORQ acc, acc, acc
@@ -161,16 +161,29 @@ TEXT ·shorterAVX2(SB), NOSPLIT, $0-28
 
 #define DOT(at, acc, t, u) VMOVUPD at(R9), t; VSUBPD Y13, t, t; VMULPD Y12, t, t; VADDPD t, acc, acc
 #define BEHIND(at, acc, t, u) \
-	VADDPD at(R13), Y12, t; VCMPPD $1, acc, t, acc; VCMPPD $1, at(R12), Y13, u; VANDPD u, acc, acc
+	VMOVUPD at(R13), t; VADDPD at(R12), t, t; VMULPD Y14, t, t; VADDPD Y12, t, t; \
+	VCMPPD $1, acc, t, acc; VCMPPD $1, at(R12), Y13, u; VANDPD u, acc, acc
+#define WIDE_DOT(at, acc, t, u) VMOVUPD at(R9), t; VSUBPD Z13, t, t; VMULPD Z12, t, t; VADDPD t, acc, acc
+#define WIDE_MARGIN(at, acc, t, u) VMOVUPD at(R13), u; VADDPD at(R12), u, u; VMULPD Z14, u, u
 
-// func exposedAVX2(live Mask, origin *float64, dim int, planes *float64, length int, boxes *float64, near, margin *Vector) Mask
+// CORNER points R9 at the lower or the upper corners, by the sign of u.
+#define CORNER MOVQ (BX), R9; SARQ $63, R9; ANDQ R8, R9; ADDQ SI, R9
+#define NEXT_AXIS(label) ADDQ $8, BX; ADDQ $8, DX; ADDQ $128, SI; DECQ CX; JNZ label
+
+// NEXT_PLANE drops the lanes in AX, and goes on while lanes and planes remain.
+#define NEXT_PLANE(label) NOTL AX; ANDL AX, DI; JZ done; ADDQ $16, BX; CMPQ BX, R11; JB label
+
+// func exposedAVX2(live Mask, origin *float64, dim int, planes *float64, length int, boxes *float64, near, sizes *Vector) Mask
 TEXT ·exposedAVX2(SB), NOSPLIT, $0-68
 	MOVL live+0(FP), DI
 	MOVQ planes+24(FP), BX
 	MOVQ length+32(FP), R11
 	LEAQ (BX)(R11*8), R11
 	MOVQ near+48(FP), R12
-	MOVQ margin+56(FP), R13
+	MOVQ sizes+56(FP), R13
+	MOVSD $1e-13, X14
+	IF_AVX512(wide)
+	VBROADCASTSD X14, Y14
 
 plane:
 	MOVQ origin+8(FP), DX
@@ -181,28 +194,46 @@ plane:
 	EACH(ZERO)
 
 axis:
-	MOVQ (BX), R9 // the sign of u picks the lower or the upper corner
-	SARQ $63, R9
-	ANDQ R8, R9
-	ADDQ SI, R9
+	CORNER
 	VBROADCASTSD (BX), Y12
 	VBROADCASTSD (DX), Y13
 	EACH(DOT)
-	ADDQ $8, BX
-	ADDQ $8, DX
-	ADDQ $128, SI
-	DECQ CX
-	JNZ  axis
+	NEXT_AXIS(axis)
 	VBROADCASTSD (BX), Y12
 	VBROADCASTSD 8(BX), Y13
 	EACH(BEHIND)
 	MASK
-	NOTL AX
-	ANDL AX, DI
-	JZ   done
-	ADDQ $16, BX
-	CMPQ BX, R11
-	JB   plane
+	NEXT_PLANE(plane)
+	JMP done
+
+wide:
+	VBROADCASTSD X14, Z14
+	BOTH(WIDE_MARGIN)
+
+widePlane:
+	MOVQ origin+8(FP), DX
+	MOVQ dim+16(FP), CX
+	MOVQ boxes+40(FP), SI
+	MOVQ CX, R8
+	SHLQ $7, R8
+	BOTH(WIDE_ZERO)
+
+wideAxis:
+	CORNER
+	VBROADCASTSD (BX), Z12
+	VBROADCASTSD (DX), Z13
+	BOTH(WIDE_DOT)
+	NEXT_AXIS(wideAxis)
+	VBROADCASTSD 8(BX), Z13
+	VADDPD.BCST  (BX), Z8, Z4
+	VADDPD.BCST  (BX), Z9, Z5
+	VCMPPD       $1, (R12), Z13, K1
+	VCMPPD       $1, 64(R12), Z13, K2
+	VCMPPD       $1, Z0, Z4, K1, K1
+	VCMPPD       $1, Z1, Z5, K2, K2
+	KUNPCKBW     K1, K2, K1
+	KMOVW        K1, AX
+	NEXT_PLANE(widePlane)
 
 done:
 	MOVL DI, ret+64(FP)

@@ -44,12 +44,16 @@ func Shorter(start float64, squares, best *Vector) Mask {
 
 // Exposed returns the live boxes that lie wholly behind none of the planes.
 // A plane is a normal u, an offset c and a start s, laid end to end. It hides
-// box i if u·(x-origin) > c+margin[i] throughout the box, and near[i] > s.
-func Exposed(live Mask, origin, planes, boxes []float64, near, margin *Vector) Mask {
+// box i if u·(x-origin) > c throughout the box, and near[i] > s.
+//
+// It errs towards exposure, by a margin for rounding. Those errors grow with the
+// squared distance to a box's farthest corner, which is at most twice the sum of
+// its squared gap, near[i], and its squared diagonal, sizes[i].
+func Exposed(live Mask, origin, planes, boxes []float64, near, sizes *Vector) Mask {
 	if hasAVX2 && len(planes) > 0 {
-		return exposedAVX2(live, &origin[0], len(origin), &planes[0], len(planes), &boxes[:2*Lanes*len(origin)][0], near, margin)
+		return exposedAVX2(live, &origin[0], len(origin), &planes[0], len(planes), &boxes[:2*Lanes*len(origin)][0], near, sizes)
 	}
-	return exposedPlain(live, origin, planes, boxes, near, margin)
+	return exposedPlain(live, origin, planes, boxes, near, sizes)
 }
 
 // Gaussians adds 2^-|p-q|² to sums[i] for each point q of consecutive blocks,

@@ -42,8 +42,9 @@ func TestGeometricKernelsEqualTheirTwins(t *testing.T) {
 		if AtMost(&d, d[3]) != atMostPlain(&d, d[3]) || Less(&gaps, &d) != lessPlain(&gaps, &d) || Shorter(1, &gaps, &d) != shorterPlain(1, &gaps, &d) {
 			t.Fatal("a comparison differs from its twin")
 		}
-		planes, margin := normals(rng, (1+rng.IntN(4))*(dim+2)), Vector(normals(rng, Lanes))
-		if Exposed(0xfff7, p, planes, boxes, &gaps, &margin) != exposedPlain(0xfff7, p, planes, boxes, &gaps, &margin) {
+		planes, sizes := normals(rng, (1+rng.IntN(4))*(dim+2)), Vector(normals(rng, Lanes))
+		sizes[rng.IntN(Lanes)] *= 1e13
+		if Exposed(0xfff7, p, planes, boxes, &gaps, &sizes) != exposedPlain(0xfff7, p, planes, boxes, &gaps, &sizes) {
 			t.Fatal("Exposed differs from its twin")
 		}
 	}

@@ -110,7 +110,7 @@ func shorterPlain(start float64, squares, best *Vector) Mask {
 	return lessPlain(&lengths, best)
 }
 
-func exposedPlain(live Mask, origin, planes, boxes []float64, near, margin *Vector) Mask {
+func exposedPlain(live Mask, origin, planes, boxes []float64, near, sizes *Vector) Mask {
 	dim := len(origin)
 	for ; len(planes) > 0 && live != 0; planes = planes[dim+2:] {
 		var dot Vector
@@ -124,7 +124,7 @@ func exposedPlain(live Mask, origin, planes, boxes []float64, near, margin *Vect
 			}
 		}
 		for i := range dot {
-			if planes[dim]+margin[i] < dot[i] && planes[dim+1] < near[i] {
+			if planes[dim]+float64(1e-13*(near[i]+sizes[i])) < dot[i] && planes[dim+1] < near[i] {
 				live &^= 1 << i
 			}
 		}

@@ -17,7 +17,7 @@ type Pool struct {
 }
 
 type job struct {
-	idle     atomic.Int32
+	crew
 	stop     <-chan struct{}
 	failure  atomic.Pointer[error]
 	budget   int64
@@ -35,7 +35,7 @@ func With(ctx context.Context, workers int, budget int64) (context.Context, *Poo
 	if cores := runtime.GOMAXPROCS(0); workers <= 0 || workers > 4*cores {
 		workers = cores
 	}
-	p := &Pool{&job{stop: ctx.Done(), budget: budget}, new(progress), workers}
+	p := &Pool{&job{crew: crew{errands: make(chan errand, workers)}, stop: ctx.Done(), budget: budget}, new(progress), workers}
 	p.idle.Store(int32(workers - 1))
 	return context.WithValue(ctx, poolKey{}, p), p
 }
@@ -104,6 +104,7 @@ func (p *Pool) Workers() int { return p.workers }
 func (p *Pool) For(n int, body func(worker, i int)) {
 	var next atomic.Int64
 	var helpers sync.WaitGroup
+	var busy atomic.Int32
 	step := func(worker int) bool {
 		i := int(next.Add(1)) - 1
 		if i < n {
@@ -115,30 +116,29 @@ func (p *Pool) For(n int, body func(worker, i int)) {
 	hired := 0
 	p.guard(func() {
 		for more := true; more; more = step(0) {
-			for hired < p.workers-1 && int(next.Load())+1 < n && p.hire() {
+			for hired < p.workers-1 && int(next.Load())+1 < n && take(&p.idle) {
 				hired++
 				worker := hired
-				helpers.Go(func() {
-					defer p.idle.Add(1)
+				helpers.Add(1)
+				busy.Add(1)
+				p.send(errand{func() {
 					p.guard(func() {
 						for step(worker) {
 						}
 					})
-				})
+				}, func() {
+					busy.Add(-1)
+					helpers.Done()
+				}})
 			}
 		}
 	})
-	if hired > 0 {
+	if hired > 0 && !spin(func() bool { return busy.Load() == 0 }) {
 		p.idle.Add(1) // the helpers' inner loops may use this core meanwhile
 		helpers.Wait()
 		p.idle.Add(-1)
 	}
 	p.Check()
-}
-
-func (p *Pool) hire() bool {
-	idle := p.idle.Load()
-	return idle > 0 && p.idle.CompareAndSwap(idle, idle-1)
 }
 
 // Chunks is For over consecutive ranges of the given size. The ranges do not
