@@ -57,12 +57,13 @@ type scout struct {
 	shields []kdtree.Neighbour
 	planes  []float64 // the shields, as vec.Exposed takes them
 	need    int32     // the last row that has been found in a lune
+	fans    int       // how many the search has opened
 	found   []edge
 }
 
 func (s *scout) survey(a int32) {
 	s.a, s.listed, s.shields, s.planes = a, s.neighbours.first[a], s.shields[:0], s.planes[:0]
-	s.need, s.last = 0, edge{value: -1}
+	s.fans, s.need, s.last = 0, 0, edge{value: -1}
 	for from := 0; from < len(s.listed); from += vec.Lanes {
 		s.surveyListed(from, min(from+vec.Lanes, len(s.listed)))
 	}
@@ -110,7 +111,12 @@ func (s *scout) blocked(e edge, b int32, near []kdtree.Neighbour) bool {
 
 // shield adds c, to act on boxes whose squared distance exceeds start.
 func (s *scout) shield(c kdtree.Neighbour, start float64) {
-	s.shields, s.need = append(s.shields, c), max(s.need, s.Rows[c.Point])
+	s.shields = append(s.shields, c)
+	s.plane(c, start)
+}
+
+func (s *scout) plane(c kdtree.Neighbour, start float64) {
+	s.need = max(s.need, s.Rows[c.Point])
 	if s.BoxDim == s.Dim {
 		origin := s.Row(int(s.a))
 		for k, x := range s.Row(int(c.Point)) {
@@ -120,11 +126,22 @@ func (s *scout) shield(c kdtree.Neighbour, start float64) {
 	}
 }
 
+// A box is hidden only if it lies behind a single plane. So a search that has opened
+// this many fans takes the planes of hidden neighbours too, which fill in the angles.
+const longSearch = 12
+
 // explore visits, nearest first, the nodes that no shield hides.
 func (s *scout) explore(node kdtree.Branch) {
 	if node.Leaf() {
 		s.exploreLeaf(node)
 		return
+	}
+	if s.fans++; s.fans == longSearch {
+		for _, c := range s.listed[:min(len(s.listed), vec.Lanes)] {
+			if !slices.Contains(s.shields, c) {
+				s.plane(c, -1)
+			}
+		}
 	}
 	var near vec.Vector
 	fan := s.Fan(node)
@@ -163,6 +180,9 @@ func (s *scout) exploreLeaf(leaf kdtree.Branch) {
 		c := s.shields[i]
 		s.Distances(&other, c.Point, leaf, 0)
 		hidden := vec.Less(&other, &own)
+		if c.Point < s.a && !s.entry.given() { // it wins ties, which are the rule among near-copies
+			hidden = ^vec.Less(&own, &other)
+		}
 		if c.Distance >= s.last.value {
 			hidden &^= vec.AtMost(&own, s.beyond(c.Distance))
 		}

@@ -161,6 +161,9 @@ func (t *Tree) split(pool *work.Pool, from, to int32) int32 {
 	if mid == to {
 		mid = (from + to) / 2
 	}
+	if to-from > vec.Lanes && to-from <= vec.Lanes*vec.Lanes {
+		mid = from + fill(points, t.Rows[from:to], axis, mid-from)
+	}
 	id := int32(t.N) + mid // no other node splits at mid
 	copy(t.boxes[2*int(mid)*t.Dim:], corners[:2*t.Dim])
 	node := &t.Nodes[id]
@@ -199,6 +202,30 @@ func partition(points []float64, rows []int32, axis int, cut, least float64) int
 		mid += step
 	}
 	return int32(mid)
+}
+
+// fill moves a partition to the nearest whole number of leaves, so that they come
+// out full and a search wastes no lanes.
+func fill(points []float64, rows []int32, axis int, mid int32) int32 {
+	n := int32(len(rows))
+	goal := min(max((mid+vec.Lanes/2)/vec.Lanes, 1), (n-1)/vec.Lanes) * vec.Lanes
+	dim, from, to := int32(len(points))/n, int32(0), n
+	for mid != goal {
+		if mid < goal {
+			from = mid
+		} else {
+			to = mid
+		}
+		least, most := math.Inf(1), math.Inf(-1)
+		for i := from; i < to; i++ {
+			least, most = min(least, points[int(i*dim)+axis]), max(most, points[int(i*dim)+axis])
+		}
+		if least == most {
+			break
+		}
+		mid = from + partition(points[from*dim:to*dim], rows[from:to], axis, (least+most)/2, least)
+	}
+	return goal
 }
 
 // group lays out the leaves and fans. Fans are closed from the bottom up, so
