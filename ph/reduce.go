@@ -40,7 +40,7 @@ func (f *filtration) reduce(births []edge, cocycles []cocycle, budget int) {
 	}
 
 	for len(waiting) > 0 || len(batch) > 0 {
-		size := min(max(16, len(waiting)/6), len(waiting))
+		size := min(max(16, len(waiting)/3), len(waiting))
 		batch, waiting = append(batch, waiting[:size]...), waiting[size:]
 		r.sortByPlace(batch)
 		extended := make([]cocycle, len(batch))

@@ -82,15 +82,24 @@ func (w *walker) findCuts(a, b int32, elders []*bar) (parities uint8) {
 				if near.Holds(a) && far.Holds(b) {
 					parities ^= 1 << i
 				}
-				for v := near.From; v < near.To; v++ {
-					if w.bound(v, side.b).before(w.limit) {
-						w.cuts[v] = append(w.cuts[v], cut{far.From, far.To, 1 << i})
-					}
-				}
+				w.addCut(side.a, side.b, cut{far.From, far.To, 1 << i})
 			}
 		}
 	}
 	return parities
+}
+
+// addCut gives a cut to the points of near that may have an edge to far.
+func (w *walker) addCut(near, far int32, c cut) {
+	if !w.bound(near, far).before(w.limit) {
+		return
+	}
+	if w.isPoint(near) {
+		w.cuts[near] = append(w.cuts[near], c)
+		return
+	}
+	w.addCut(w.Nodes[near].Left, far, c)
+	w.addCut(w.Nodes[near].Right, far, c)
 }
 
 func (w *walker) sheet(parities uint8) *sheet {
