@@ -153,7 +153,9 @@ def _without_fills(array: xr.DataArray) -> xr.DataArray:
     if not array.chunks:
         return array.copy(data=_blank_fills(array.values, axis))
     dtype = np.promote_types(array.dtype, np.float32)
-    return array.copy(data=array.data.map_blocks(lambda b: _blank_fills(b, axis).astype(dtype, copy=False), dtype=dtype))
+    return array.copy(
+        data=array.data.map_blocks(lambda b: _blank_fills(b, axis).astype(dtype, copy=False), dtype=dtype)
+    )
 
 
 def _blank_fills(values: Any, axis: int | None) -> Any:
