@@ -31,6 +31,17 @@ func tr_persistence(limits *C.tr_limits, points *C.tr_matrix, entry *C.tr_vector
 	})
 }
 
+//export tr_clusters
+func tr_clusters(limits *C.tr_limits, points *C.tr_matrix, distance C.double) C.tr_job {
+	d := new(decoder)
+	x := d.matrix(points)
+	return start(limits, d, func(ctx context.Context, pool *work.Pool, out arrays) {
+		labels, err := ph.Clusters(ctx, x, float64(distance))
+		pool.Fail(err)
+		out[key{"labels", 0}] = labels
+	})
+}
+
 //export tr_bifiltration
 func tr_bifiltration(limits *C.tr_limits, data *C.tr_matrix, method *C.tr_method) C.tr_job {
 	d := new(decoder)

@@ -126,6 +126,10 @@ int64_t tr_close(tr_job job);
  *   cycles         their rows, one cycle after another */
 tr_job tr_persistence(const tr_limits *limits, const tr_matrix *points, const tr_vector *entry, int64_t top, int64_t budget);
 
+/* The components of points as they are, when edges of up to a distance are in.
+ *   labels  a component number for each row, from 0 */
+tr_job tr_clusters(const tr_limits *limits, const tr_matrix *points, double distance);
+
 /* Scales, ranks and slices. It has the arrays of tr_persistence for each slice, and
  *   points (d)              the coordinates in which distances were measured
  *   mean, basis, scale (d)  points = (data - mean) basis' / scale; no basis is the identity

@@ -117,6 +117,24 @@ func (f *filtration) components(s *Slice, t forest, opts Options) {
 	}
 }
 
+// clusters numbers the rows by their components at a length. Each is one run of the
+// whole chain, so it is enough to mark where the runs begin.
+func (f *filtration) clusters(t forest, length float64) []int {
+	f.account.Charge(8 * (f.N + len(f.PointOf)))
+	numbers := make([]int, f.N)
+	for _, m := range t.merges {
+		if f.length(m.edge) > length {
+			numbers[m.dies.first] = 1
+		}
+	}
+	v := t.whole.dies.first
+	for range f.N - 1 {
+		numbers[t.next[v]] += numbers[v]
+		v = t.next[v]
+	}
+	return order.Gather(numbers, f.PointOf)
+}
+
 // members lists the rows of a component just before an edge.
 func (f *filtration) members(t forest, c chain, until edge) []int {
 	f.pool.Check()

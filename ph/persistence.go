@@ -161,6 +161,22 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 	})
 }
 
+// Clusters numbers each row by its component when the edges of up to the given
+// length are in.
+func Clusters(ctx context.Context, points *mat.Dense, length float64) ([]int, error) {
+	return work.Run(ctx, func(pool *work.Pool) []int {
+		c, err := cloud.From(points)
+		pool.Fail(err)
+		if !(length >= 0) {
+			pool.Fail(cloud.Invalid("the distance is %g; give a length of 0 or more", length))
+		}
+		s := newStage(pool, c, nil)
+		defer s.account.Close()
+		defer s.neighbours.account.Close()
+		return s.clusters(s.forest, length)
+	})
+}
+
 func (o Options) budget() int {
 	if o.Budget == 0 {
 		return 4000

@@ -42,7 +42,7 @@ def test_betti_numbers():
     assert ring.betti(1, min_lifespan=0.5).sel(threshold=100).max() == 1
 
 
-@pytest.mark.parametrize("distance", [0.1, 0.3])
+@pytest.mark.parametrize("distance", [0, 0.1, 0.3, np.inf])
 def test_the_cluster_tree_has_the_components_of_each_slice(distance):
     tree = B.cluster_tree(distance=distance, min_size=5)
     for s in B:
@@ -52,6 +52,19 @@ def test_the_cluster_tree_has_the_components_of_each_slice(distance):
         assert {tuple(node.members) for node in tree.nodes if node.threshold == s.threshold} == want
     for node in tree.nodes:
         assert node.threshold == 100 or np.isin(node.members, tree.nodes[node.parent].members).all()
+
+
+def test_the_cluster_tree_takes_any_number_of_stray_rows():
+    b = tr.bifiltration(blobs(36_000)[0])
+    tree = b.cluster_tree()
+    assert (b[100].h0[:, 1] > tree.distance).sum() > 1000
+    assert len(tree.leaves) == 3
+
+
+@pytest.mark.parametrize("distance", [-1, np.nan])
+def test_the_cluster_tree_needs_a_length(distance):
+    with pytest.raises(ValueError, match="a length of 0 or more"):
+        B.cluster_tree(distance=distance)
 
 
 def test_jetlat_splits_in_two(jetlat):

@@ -109,6 +109,7 @@ _SIGNATURES = {
     "tr_integers": _READ,
     "tr_close": (c_int64,),
     "tr_persistence": (*_JOB[:2], POINTER(Array), c_int64, c_int64),
+    "tr_clusters": (*_JOB[:2], c_double),
     "tr_bifiltration": _JOB,
     "tr_project": _JOB,
     "tr_density": _JOB,

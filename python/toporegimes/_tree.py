@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _abi
 from ._job import Runner
-from ._slice import read_bars
+from ._slice import cut
 from ._types import Integers, frozen, whole
 
 if TYPE_CHECKING:
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
     from ._bifiltration import Bifiltration
     from ._slice import Slice
-
-_TOP = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +70,10 @@ def cluster_tree(b: Bifiltration, distance: float | None, min_size: int | None) 
     least = max(4, len(b.ranking) // 200) if min_size is None else whole("min_size", min_size, 1)
     if distance is None:
         distance = _telling_distance(b)
-    if not distance >= 0:
-        raise ValueError(f"distance is {distance}; give a length of 0 or more")
     nodes: list[Cluster] = []
     holder = np.full(len(b.points), -1)
     for threshold, s in reversed(list(zip(b.thresholds, b, strict=True))):
-        for members in _components(b, s, distance, least):
+        for members in _components(b, s, float(distance), least):
             parent = int(holder[members[0]])
             nodes.append(Cluster(threshold, frozen(members), parent if parent >= 0 else None))
             holder[members] = len(nodes) - 1
@@ -91,21 +87,11 @@ def _telling_distance(b: Bifiltration) -> float:
 
 def _components(b: Bifiltration, s: Slice, distance: float, least: int) -> list[Integers]:
     """The components of a slice at a distance that have enough rows, largest first."""
-    alive = int((s.h0[:, 1] > distance).sum())
-    if alive == 1:
-        return [np.sort(s.rows)] * (len(s.rows) >= least)
-    components = s.components
-    if alive > len(components):
-        if alive > _TOP:
-            raise ValueError(
-                f"a slice has {alive} components at distance {distance:g}; give a greater distance"
-            )
-        with Runner().run("persistence", _abi.matrix(b.points[s.rows]), None, alive, 0) as job:
-            components = read_bars(job, 0, s.rows)[3]
-    # A bar's members are those at its death, so they include any that merged into it after this distance.
-    owner = np.zeros(len(b.points), int)
-    for i, component in enumerate(components[1:alive], 1):
-        owner[component.members] = i
     rows = np.sort(s.rows)
-    large = np.flatnonzero(np.bincount(owner[rows]) >= least)
-    return sorted((rows[owner[rows] == i] for i in large), key=len, reverse=True)
+    with Runner().run("clusters", _abi.matrix(b.points[rows]), distance) as job:
+        labels = job.integers("labels")
+    sizes = np.bincount(labels)
+    large = sizes >= least
+    kept = np.flatnonzero(large[labels])
+    members = cut(rows[kept[np.argsort(labels[kept], kind="stable")]], sizes[large])
+    return sorted(members, key=lambda m: (-len(m), m[0]))
