@@ -3,9 +3,10 @@
     python bench/speed.py --shared ../shared [PATTERN]
 
 It prints the table of docs/performance.md, and fails if a target is missed. Each
-contender runs in a fresh process, under caps on time and memory. Its time is the
-best of the runs that fit in a second or so, after imports, and its memory is the
-rise of the process's peak during the first of them.
+contender runs in a fresh process, under caps on time and memory. They take turns for
+three rounds, so that a busy machine slows all alike; one that takes over 25 s runs once.
+Its time is the best of its runs, after imports, and its memory is the greatest rise of
+the peak during a process's first run.
 """
 
 import argparse
@@ -24,7 +25,7 @@ from pathlib import Path
 import numpy as np
 from cases import cases
 
-MEMORY_CAP = 16 * 10**9
+MEMORY_CAP, ROUNDS, SLOW = 16 * 10**9, 3, 25
 
 
 def megabytes(key):
@@ -35,7 +36,7 @@ def measure(call, cap=0):
     """The best time of a call, and the memory that it adds."""
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before, times, added = megabytes("VmRSS"), [], None
-    while sum(times) < 1.5 or (len(times) < 3 and sum(times) < 6):
+    while sum(times) < 1.5:
         signal.alarm(cap)
         start = time.perf_counter()
         call()
@@ -67,6 +68,19 @@ def spawn(title, name, folder):
     return json.loads(done.stdout.splitlines()[-1])
 
 
+def race(title, case, folder, slow):
+    """Each contender's time and memory, or None past its cap. `slow` keeps what runs only once."""
+    results = {name: [] for name in ["ours", *case.rivals]}
+    for _ in range(ROUNDS):
+        for name, runs in results.items():
+            key = case.data, case.rivals.get(name, case.ours)
+            runs.append(slow[key] if key in slow else spawn(title, name, folder))
+            if runs[-1] is None or runs[-1][0] > SLOW:
+                slow[key] = runs[-1]
+    finished = {name: np.array([run for run in runs if run]) for name, runs in results.items()}
+    return {name: (r[:, 0].min(), r[:, 1].max()) if len(r) else None for name, r in finished.items()}
+
+
 def show(result):
     if result is None:
         return "past its cap"
@@ -78,14 +92,17 @@ def show(result):
 
 
 def report(title, case, ours, rivals):
-    ratio = min(result[0] if result else case.cap for result in rivals.values()) / ours[0]
+    ratio = float(min(result[0] if result else case.cap for result in rivals.values()) / ours[0])
     met = ratio >= case.ratio and ours[1] < case.megabytes
     if title.startswith("growth"):
         met &= all(ours[1] <= 11 * result[1] for result in rivals.values())
     if case.ratio >= 1:
-        got, target = f"{'over ' * (not any(rivals.values()))}{ratio:,.1f}x faster", f"{case.ratio:g}x"
+        got, target = (
+            f"{'over ' * (not any(rivals.values()))}{ratio:,.{2 - (ratio > 10) - (ratio > 100)}f}x faster",
+            f"{case.ratio:g}x",
+        )
     else:
-        got, target = f"{1 / ratio:.1f}x the time", f"at most {1 / case.ratio:g}x"
+        got, target = f"{1 / ratio:.3g}x the time", f"at most {1 / case.ratio:g}x"
     target += f"; {case.megabytes:g} MB" * bool(np.isfinite(case.megabytes))
     others = "; ".join(f"{name} {show(result)}" for name, result in rivals.items())
     print(
@@ -105,7 +122,7 @@ def main():
         return contend(cases(args.shared, f"{folder}/sketch")[title], name, f"{folder}/data.npy")
     if not args.shared.is_dir():
         return print(f"skipped: the data and the sketch in {args.shared} are absent")
-    met, known = [], {}
+    met, slow = [], {}
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(
             ["go", "build", "-C", args.shared / "sketch", "-o", f"{folder}/sketch", "."], check=True
@@ -114,13 +131,8 @@ def main():
         for title, case in cases(args.shared, None).items():
             if re.search(args.pattern, title):
                 np.save(f"{folder}/data.npy", case.data())
-                ours = spawn(title, "ours", folder)
-                for name, rival in case.rivals.items():
-                    if (case.data, rival) not in known:
-                        known[case.data, rival] = spawn(title, name, folder)
-                met.append(
-                    report(title, case, ours, {n: known[case.data, r] for n, r in case.rivals.items()})
-                )
+                results = race(title, case, folder, slow)
+                met.append(report(title, case, results.pop("ours"), results))
     return 0 if all(met) else f"{met.count(False)} of {len(met)} targets were missed"
 
 
