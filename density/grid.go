@@ -16,38 +16,44 @@ import (
 //
 //	exp(-(x-y)²/2) = c Σ exp(-(x-g)²) exp(-(g-y)²)
 //
-// over nodes g that are a spacing apart. So each point is spread over the 16
-// nearest nodes an axis, and then collects from them. Every term is positive, so
-// the error is relative even at outliers: 2exp(-π²/2spacing²) = 2e-5 an axis, and
-// less than that from the nodes left out.
+// over nodes g that are a spacing apart. So each point is spread over the nodes
+// near it, at most 16 an axis, and then collects from them. Every term is positive,
+// so the error is relative even at outliers: 2exp(-π²/2spacing²) = 2e-5 an axis.
+//
+// The nodes left out matter most to a lone point at √(2 log n) from all n others,
+// which then weigh as much as its own kernel. Their terms lie round the midpoint,
+// with a deviation of 1/2, so a point must reach a margin beyond half that distance.
 //
 // Only the last two axes are ever held as a grid. The others are visited one
 // node at a time, with the points in reach of it, so memory stays small.
 const (
 	spacing  = 0.65
+	margin   = 2
 	maxPlane = 1 << 23 // nodes
 )
 
 // A lattice holds the points in the order in which they are visited.
 type lattice struct {
-	pool          *work.Pool
-	outer         int          // the number of axes before the plane
-	first         [][4]int32   // by point and axis: its first node
-	offset        [][2]float64 // by point and outer axis: its distance past that node
-	rows, columns []vec.Vector // by point: its weights along the plane's axes
-	stride        int
+	pool    *work.Pool
+	outer   int             // the number of axes before the plane
+	first   [][4]int32      // by point and axis: its first node
+	weights [4][]vec.Vector // by axis and point: its weights from that node on
+	stride  int
+	least   float64   // the weight at the end of a point's reach
+	skips   [64]uint8 // by a weight's negated binary exponent: the rows out of reach at each end
 }
 
 // A term is a point with the product of its weights on the outer axes so far.
 type term struct {
 	point  int32
+	corner int32 // its first node in the plane
 	weight float64
 }
 
 // griddedSums approximates pairwiseSums for up to four columns. It returns nil if
 // the kernel is so narrow that the plane would be too large.
 func griddedSums(pool *work.Pool, account *work.Account, c cloud.Cloud) []float64 {
-	account.Charge(c.N * 450)
+	account.Charge(c.N * (200 + 128*max(c.Dim, 2)))
 	dim := max(c.Dim, 2) // a line gets a second axis, on which all points are at 0
 	first, offset := make([][4]int32, c.N), make([][4]float64, c.N)
 	var extent [4]int
@@ -64,15 +70,18 @@ func griddedSums(pool *work.Pool, account *work.Account, c cloud.Cloud) []float6
 		}
 	}
 	rows := order.Ascending(keys, nil)
-	l.first, l.offset = order.Gather(first, rows), make([][2]float64, c.N)
-	l.rows, l.columns = make([]vec.Vector, c.N), make([]vec.Vector, c.N)
+	l.first = order.Gather(first, rows)
+	l.setReach(math.Sqrt(math.Log(float64(c.N))/2) + margin)
+	for axis := range dim {
+		l.weights[axis] = make([]vec.Vector, c.N)
+	}
 	all := make([]term, c.N)
 	pool.Chunks(c.N, 4096, func(_, from, to int) {
 		for i := from; i < to; i++ {
-			at := offset[rows[i]]
-			all[i], l.offset[i] = term{int32(i), 1}, [2]float64(at[:])
-			weights(&l.rows[i], at[dim-2])
-			weights(&l.columns[i], at[dim-1])
+			all[i] = term{int32(i), l.first[i][dim-2]*int32(l.stride) + l.first[i][dim-1], 1}
+			for axis := range dim {
+				weights(&l.weights[axis][i], offset[rows[i]][axis])
+			}
 		}
 	})
 
@@ -137,6 +146,14 @@ func weights(w *vec.Vector, offset float64) {
 
 var ratioStep = math.Exp(-2 * spacing * spacing)
 
+func (l *lattice) setReach(radius float64) {
+	l.least = math.Exp(-radius * radius)
+	for i := range l.skips {
+		rest := math.Sqrt(max(0, radius*radius-float64(i-1)*math.Ln2))
+		l.skips[i] = uint8(max(0, vec.Lanes/2-1-int(rest/spacing)))
+	}
+}
+
 // reach appends the terms that reach a node of an outer axis, by which they must
 // be sorted.
 func (l *lattice) reach(dst, terms []term, axis, node int) []term {
@@ -147,8 +164,7 @@ func (l *lattice) reach(dst, terms []term, axis, node int) []term {
 	terms = terms[search(node-vec.Lanes+1):search(node+1)]
 	dst = slices.Grow(dst, len(terms))
 	for _, t := range terms {
-		d := l.offset[t.point][axis] - spacing*float64(node-int(l.first[t.point][axis]))
-		if t.weight *= math.Exp(-d * d); t.weight > 1e-12 { // no more than the window's own edge
+		if t.weight *= l.weights[axis][t.point][node-int(l.first[t.point][axis])]; t.weight > l.least {
 			dst = append(dst, t)
 		}
 	}
@@ -175,26 +191,30 @@ func (l *lattice) visit(grid []float64, terms []term, add func(int32, float64)) 
 
 // convolve spreads terms over the plane, collects them, and leaves it zero again.
 func (l *lattice) convolve(grid []float64, terms []term, add func(int32, float64)) {
-	corner := func(i int, t term) int {
+	byRow, byColumn := l.weights[l.outer], l.weights[l.outer+1]
+	window := func(i int, t term) (corner []float64, rows []float64) {
 		if i%(1<<16) == 0 {
 			l.pool.Check()
 		}
-		first := &l.first[t.point]
-		return int(first[l.outer])*l.stride + int(first[l.outer+1])
+		skip := int(l.skips[1023-math.Float64bits(t.weight)>>52])
+		return grid[int(t.corner)+skip*l.stride:], byRow[t.point][skip : vec.Lanes-skip]
 	}
 	for i, t := range terms {
-		vec.Spread(grid[corner(i, t):], l.stride, &l.rows[t.point], &l.columns[t.point], t.weight)
+		corner, rows := window(i, t)
+		vec.Spread(corner, l.stride, rows, &byColumn[t.point], t.weight)
 	}
 	for i, t := range terms {
-		add(t.point, t.weight*vec.Collect(grid[corner(i, t):], l.stride, &l.rows[t.point], &l.columns[t.point]))
+		corner, rows := window(i, t)
+		add(t.point, t.weight*vec.Collect(corner, l.stride, rows, &byColumn[t.point]))
 	}
 	if len(terms)*vec.Lanes*vec.Lanes > len(grid) {
 		clear(grid)
 		return
 	}
 	for i, t := range terms {
-		for row, at := 0, corner(i, t); row < vec.Lanes; row++ {
-			clear(grid[at+row*l.stride:][:vec.Lanes])
+		corner, rows := window(i, t)
+		for row := range rows {
+			clear(corner[row*l.stride:][:vec.Lanes])
 		}
 	}
 }

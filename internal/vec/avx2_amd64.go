@@ -47,7 +47,7 @@ func exposedAVX2(live Mask, origin *float64, dim int, planes *float64, length in
 func gaussiansAVX2(sums *float64, count int, p *float64, dim int, blocks *float64) float64
 
 //go:noescape
-func spreadAVX2(grid *float64, stride int, rows, columns *Vector, scale float64)
+func spreadAVX2(grid *float64, stride int, rows *float64, n int, columns *Vector, scale float64)
 
 //go:noescape
-func collectAVX2(grid *float64, stride int, rows, columns *Vector) float64
+func collectAVX2(grid *float64, stride int, rows *float64, n int, columns *Vector) float64

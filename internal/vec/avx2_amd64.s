@@ -289,13 +289,14 @@ axis:
 #define SCALED(at, acc, t, u) VMULPD at(SI), Y12, acc
 #define SPREAD(at, acc, t, u) VMOVUPD at(DI), t; VFMADD231PD Y12, acc, t; VMOVUPD t, at(DI)
 
-// func spreadAVX2(grid *float64, stride int, rows, columns *Vector, scale float64)
-TEXT ·spreadAVX2(SB), NOSPLIT, $0-40
+// func spreadAVX2(grid *float64, stride int, rows *float64, n int, columns *Vector, scale float64)
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-48
 	MOVQ grid+0(FP), DI
 	MOVQ stride+8(FP), DX
 	MOVQ rows+16(FP), BX
-	MOVQ columns+24(FP), SI
-	VBROADCASTSD scale+32(FP), Y12
+	MOVQ n+24(FP), R8
+	MOVQ columns+32(FP), SI
+	VBROADCASTSD scale+40(FP), Y12
 	EACH(SCALED)
 	XORQ CX, CX
 
@@ -304,7 +305,7 @@ row:
 	EACH(SPREAD)
 	LEAQ (DI)(DX*8), DI
 	INCQ CX
-	CMPQ CX, $16
+	CMPQ CX, R8
 	JB   row
 	VZEROUPPER
 	RET
@@ -312,12 +313,13 @@ row:
 #define COLLECT(at, acc, t, u) VFMADD231PD at(DI), Y12, acc
 #define WEIGH(at, acc, t, u) VMULPD at(SI), acc, acc
 
-// func collectAVX2(grid *float64, stride int, rows, columns *Vector) float64
-TEXT ·collectAVX2(SB), NOSPLIT, $0-40
+// func collectAVX2(grid *float64, stride int, rows *float64, n int, columns *Vector) float64
+TEXT ·collectAVX2(SB), NOSPLIT, $0-48
 	MOVQ grid+0(FP), DI
 	MOVQ stride+8(FP), DX
 	MOVQ rows+16(FP), BX
-	MOVQ columns+24(FP), SI
+	MOVQ n+24(FP), R8
+	MOVQ columns+32(FP), SI
 	EACH(ZERO)
 	XORQ CX, CX
 
@@ -326,13 +328,13 @@ row:
 	EACH(COLLECT)
 	LEAQ (DI)(DX*8), DI
 	INCQ CX
-	CMPQ CX, $16
+	CMPQ CX, R8
 	JB   row
 	EACH(WEIGH)
 	VADDPD Y1, Y0, Y0
 	VADDPD Y3, Y2, Y2
 	VADDPD Y2, Y0, Y0
 	TOTAL
-	VMOVSD X0, ret+32(FP)
+	VMOVSD X0, ret+40(FP)
 	VZEROUPPER
 	RET

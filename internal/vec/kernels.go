@@ -66,18 +66,18 @@ func Gaussians(sums, p, blocks []float64) float64 {
 }
 
 // Spread adds scale*rows[r]*columns[i] to grid[r*stride+i].
-func Spread(grid []float64, stride int, rows, columns *Vector, scale float64) {
+func Spread(grid []float64, stride int, rows []float64, columns *Vector, scale float64) {
 	if hasAVX2 {
-		spreadAVX2(&grid[:(Lanes-1)*stride+Lanes][0], stride, rows, columns, scale)
+		spreadAVX2(&grid[:(len(rows)-1)*stride+Lanes][0], stride, &rows[0], len(rows), columns, scale)
 		return
 	}
 	spreadPlain(grid, stride, rows, columns, scale)
 }
 
 // Collect returns the sum of rows[r]*columns[i]*grid[r*stride+i].
-func Collect(grid []float64, stride int, rows, columns *Vector) float64 {
+func Collect(grid []float64, stride int, rows []float64, columns *Vector) float64 {
 	if hasAVX2 {
-		return collectAVX2(&grid[:(Lanes-1)*stride+Lanes][0], stride, rows, columns)
+		return collectAVX2(&grid[:(len(rows)-1)*stride+Lanes][0], stride, &rows[0], len(rows), columns)
 	}
 	return collectPlain(grid, stride, rows, columns)
 }

@@ -61,11 +61,11 @@ func TestSmoothKernelsAreCloseToTheirTwins(t *testing.T) {
 		if !near(Gaussians(got, p, blocks), gaussiansPlain(want, p, blocks)) || !slices.EqualFunc(got, want, near) {
 			t.Fatal("Gaussians differs from its twin")
 		}
-		rows, columns := Vector(want), Vector(want[Lanes:])
+		rows, columns := want[:1+rng.IntN(Lanes)], Vector(want[Lanes:])
 		got, want = make([]float64, 20*Lanes), make([]float64, 20*Lanes)
-		Spread(got, 20, &rows, &columns, 1e200)
-		spreadPlain(want, 20, &rows, &columns, 1e200)
-		if !slices.EqualFunc(got, want, near) || !near(Collect(got, 20, &columns, &rows), collectPlain(want, 20, &columns, &rows)) {
+		Spread(got, 20, rows, &columns, 1e200)
+		spreadPlain(want, 20, rows, &columns, 1e200)
+		if !slices.EqualFunc(got, want, near) || !near(Collect(got, 20, rows, &columns), collectPlain(want, 20, rows, &columns)) {
 			t.Fatal("Spread or Collect differs from its twin")
 		}
 	}

@@ -148,7 +148,7 @@ func gaussiansPlain(sums, p, blocks []float64) (total float64) {
 	return total
 }
 
-func spreadPlain(grid []float64, stride int, rows, columns *Vector, scale float64) {
+func spreadPlain(grid []float64, stride int, rows []float64, columns *Vector, scale float64) {
 	for r, weight := range rows {
 		line := (*Vector)(grid[r*stride:])
 		for i, x := range columns {
@@ -157,7 +157,7 @@ func spreadPlain(grid []float64, stride int, rows, columns *Vector, scale float6
 	}
 }
 
-func collectPlain(grid []float64, stride int, rows, columns *Vector) (sum float64) {
+func collectPlain(grid []float64, stride int, rows []float64, columns *Vector) (sum float64) {
 	for r, weight := range rows {
 		for i, x := range (*Vector)(grid[r*stride:]) {
 			sum += weight * x * columns[i]
