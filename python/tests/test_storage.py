@@ -88,3 +88,15 @@ def test_results_are_immutable():
         r.loops = []
     with pytest.raises(ValueError, match="read-only"):
         r.components[0].members[0] = 1
+
+
+@pytest.mark.parametrize(
+    ("zone", "step"), [("Europe/Berlin", "D"), ("America/New_York", "h"), ("+05:30", "h")]
+)
+def test_a_time_zone_is_kept(tmp_path, zone, step):
+    times = pd.date_range("2000-10-20", periods=500, freq=step, tz=zone, name="time")
+    r = tr.find_regimes(pd.DataFrame(blobs(500)[0], times, ["a", "b"]), surrogates=19)
+    r.to_netcdf(tmp_path / "r.nc")
+    index = tr.open(tmp_path / "r.nc").labels.index
+    assert index.tz == times.tz
+    assert (index == times).all()

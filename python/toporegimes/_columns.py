@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+import xarray as xr
+
+from ._layout import MEMBER_NAMES
 
 _PARTS = {
     "year": "year yr yyyy years",
@@ -26,20 +28,17 @@ DATE = re.compile(
 
 def split_table(
     frame: Any, dayfirst: bool | None = None, known: Collection[str] = ()
-) -> tuple[Any, NDArray[Any]]:
-    """Return the columns that are coordinates, and the best times that the table has.
+) -> tuple[Any, str, dict[str, xr.Variable]]:
+    """Return the columns that are coordinates, a name for the rows, and their labels.
 
+    The labels are the best times that the table has, and its members if it has several.
     Columns with `known` names are coordinates, whatever they look like.
     """
+    levels = frame.index.to_frame(index=False)
     if frame.index.nlevels > 1 or _is_compact_date(frame.index):
-        levels = frame.index.to_frame(index=False)
         _, times = _sort_columns(levels, dayfirst, ())
         frame = frame.set_axis(pd.RangeIndex(len(frame)) if times is None else pd.Index(times))
     keep, times = _sort_columns(frame, dayfirst, known)
-    if not keep:
-        raise ValueError(
-            f"none of the columns {list(frame.columns)} holds numbers other than dates or indices"
-        )
     index = frame.index.to_timestamp() if isinstance(frame.index, pd.PeriodIndex) else frame.index
     if times is None and index.dtype.kind not in "biufM":
         times = _dates(index.name, index.to_series(), dayfirst)
@@ -48,7 +47,26 @@ def split_table(
     ticks = pd.Index(index if times is None or index.dtype.kind == "M" else times)
     if getattr(ticks, "tz", None):  # days are those of the zone; anything finer is in UTC
         ticks = ticks.tz_localize(None) if ticks.normalize().is_unique else ticks.tz_convert(None)
-    return frame.iloc[:, keep], ticks.to_numpy()
+    dim = "time" if ticks.dtype.kind == "M" else "row"
+    coords, repeated = {dim: xr.Variable(dim, ticks.to_numpy())}, not ticks.is_unique
+    for i, (name, column) in enumerate([*frame.items(), *levels.items()]):
+        if str(name) not in known and _is_member(name, column, repeated):
+            keep = [k for k in keep if k != i]
+            if column.nunique() > 1:
+                coords.setdefault("member", xr.Variable(dim, np.array(column.tolist())))
+    if not keep:
+        raise ValueError(
+            f"none of the columns {list(frame.columns)} holds numbers other than dates or indices"
+        )
+    return frame.iloc[:, keep], dim, coords
+
+
+def _is_member(name: Any, column: Any, repeated: bool) -> bool:
+    """It is named as one, and either the times repeat or each of a few values has one unbroken run."""
+    if str(name).strip().lower() not in MEMBER_NAMES or (column.dtype.kind == "f" and (column % 1).any()):
+        return False
+    numbers = pd.factorize(column)[0]
+    return repeated or bool((np.diff(numbers) >= 0).all() and 2 * numbers.max(initial=0) < len(column))
 
 
 def _sort_columns(frame: Any, dayfirst: bool | None, known: Collection[str]) -> tuple[list[int], Any]:

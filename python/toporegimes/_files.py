@@ -132,17 +132,18 @@ def _table(
     path: Path, columns: Sequence[str | int] | None, decimal: str | None, dayfirst: bool | None
 ) -> xr.DataArray:
     frame = read_table(path, decimal)
-    values, ticks = split_table(frame, dayfirst)
+    values, dim, coords = split_table(frame, dayfirst)
     if columns is not None:
         values = frame.iloc[:, _places(list(frame.columns), columns)]
         for name, column in values.items():
             if column.dtype.kind != "f":
                 raise ValueError(f"column {name!r} of {path} holds text or dates; choose columns of numbers")
-    dim = "time" if ticks.dtype.kind == "M" else "row"
     array = xr.DataArray(
-        values.to_numpy(float), {dim: ticks, "variable": list(values.columns)}, name=path.stem
+        values.to_numpy(float), coords | {"variable": list(values.columns)}, (dim, "variable"), path.stem
     )
-    return array.sortby(dim) if dim == "time" and array.indexes[dim].is_unique else array
+    if dim == "time" and ("member" in coords or array.indexes[dim].is_unique):
+        return array.sortby([name for name in ("member", dim) if name in coords])
+    return array
 
 
 def _without_fills(array: xr.DataArray) -> xr.DataArray:

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ._types import Floats
+from ._types import Floats, Integers
 
 if TYPE_CHECKING:
     import xarray as xr
+
+MEMBER_NAMES = ("member", "member_id", "number", "realization", "realisation", "ensemble", "ens", "run")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +74,8 @@ class Layout:
         import pandas as pd
 
         index = pd.Index(self.ticks, name=self.dims[0]) if self.index is None else self.index
+        if self.index is None and (utc := self.coords.get("utc")) is not None:
+            index = pd.DatetimeIndex(utc.values, tz="UTC", name=index.name).tz_convert(utc.attrs["zone"])
         return pd.Series(values, index=index, name=name)
 
     def align(self, values: Any, name: str) -> Any:
@@ -100,11 +104,19 @@ class Layout:
     def follows(self) -> NDArray[np.bool_]:
         """Whether each row comes one time step after the row before it, in the same member."""
         follows = np.ones(self.shape, bool)
-        follows[..., :1] = False
         steps = None if self.ticks is None else time_steps(self.ticks)
         if steps is not None:
             follows[..., 1:] = (steps > 0) & (steps <= 1.5 * usual_step(steps))
-        return follows.ravel()
+        return follows.ravel() & (np.diff(self.members(), prepend=-1) == 0)  # type: ignore[no-any-return]
+
+    def members(self) -> Integers:
+        """A number for each row's member, which is a dimension or, in stacked data, a coordinate."""
+        named = [c for name, c in self.coords.items() if name.lower() in MEMBER_NAMES]
+        if len(self.dims) == 1 and named:
+            import pandas as pd
+
+            return np.asarray(pd.factorize(named[0].values, use_na_sentinel=False)[0], np.int64)
+        return np.arange(self.size) // self.shape[-1]
 
 
 def _are_dates(times: NDArray[Any]) -> bool:

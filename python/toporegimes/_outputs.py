@@ -69,7 +69,8 @@ def _draw(r: Regimes, folder: Path, composite: Any) -> None:
 def _list_labels(r: Regimes, path: Path) -> None:
     rows = r.bifiltration._rows
     columns = {"regime": r._labels, "core": r._core, "density": r.bifiltration._density}
-    table = rows.array(r._labels).to_dataset(name="regime").reset_coords(drop=True)
+    table = rows.array(r._labels).to_dataset(name="regime")
+    table = table.drop_vars([name for name in table.coords if name not in (*rows.dims, "member")])
     table.assign({name: (rows.dims, v.reshape(rows.shape)) for name, v in columns.items()}).to_dataframe(
         list(rows.dims)
     ).to_csv(path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import sys
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -9,14 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._layout import Layout
+from ._layout import MEMBER_NAMES, Layout
 from ._types import Floats
 
 if TYPE_CHECKING:
     import xarray as xr
 
 MAX_ROWS, MAX_COLUMNS = 2**24, 2**22
-_MEMBER_NAMES = ("member", "member_id", "number", "realization", "realisation", "ensemble", "ens", "run")
 _SAMPLE_NAMES = ("time", "valid_time", "date", "sample", "samples", "day", "t", "row")
 
 
@@ -106,9 +106,11 @@ def _from_pandas(frame: Any, known: Collection[str]) -> Samples:
 
     from ._columns import split_table
 
-    values, ticks = split_table(frame, known=known)
-    dim = "time" if ticks.dtype.kind == "M" else "row"
-    rows = Layout((dim,), (len(frame),), "pandas", {dim: xr.Variable(dim, ticks)}, frame.index)
+    values, dim, coords = split_table(frame, known=known)
+    if zone := getattr(frame.index, "tz", None):  # this is what a saved result keeps of the index
+        name = str(zone) if isinstance(zone, datetime.timezone) else getattr(zone, "key", "UTC")
+        coords["utc"] = xr.Variable(dim, frame.index.tz_convert(None).to_numpy(), {"zone": name})
+    rows = Layout((dim,), (len(frame),), "pandas", coords, frame.index)
     names = xr.Variable("variable", np.array([str(name) for name in values.columns]))
     columns = Layout(("variable",), names.shape, "pandas", {"variable": names})
     return Samples(values.to_numpy(float, na_value=np.nan), rows, columns)
@@ -143,7 +145,7 @@ def sample_dimension(data: xr.Dataset | xr.DataArray, name: str | None = None) -
 def member_dimension(data: xr.Dataset | xr.DataArray, name: str | None = None) -> str | None:
     if name is not None:
         return sample_dimension(data, name)
-    return next((str(d) for d in data.dims if str(d).lower() in _MEMBER_NAMES), None)
+    return next((str(d) for d in data.dims if str(d).lower() in MEMBER_NAMES), None)
 
 
 def data_variables(data: xr.Dataset, time: str) -> list[str]:

@@ -68,7 +68,9 @@ def _linked(labels: Integers, rows: Layout) -> Any:
     """Whether each row and the one before it are successive and both labelled."""
     follows = rows.follows()
     if rows.shape[-1] > 1 and not follows.any():
-        raise ValueError("no time follows on from the one before it; sort the data by time")
+        raise ValueError(
+            "no time follows on from the one before it; sort the data by time, within any members"
+        )
     return follows & (labels >= 0) & np.roll(labels >= 0, 1)
 
 
