@@ -152,3 +152,11 @@ def test_stacked_members_give_the_result_of_a_member_dimension(tmp_path):
 def test_a_count_called_number_is_data():
     frame = pd.DataFrame(np.round(9 * blobs()[0]), columns=["number", "b"])
     assert tr.bifiltration(frame).points.shape[1] == 2
+
+
+def test_a_lazy_field_has_the_same_composite():
+    x = xr.DataArray(blobs()[0], dims=("time", "k"))
+    r, field = tr.find_regimes(x, surrogates=19), x.where(x < 8)
+    want = field.groupby(r.labels).mean()
+    for given in (field, field.chunk(time=70, k=1)):
+        np.testing.assert_allclose(r.composite(given), want)

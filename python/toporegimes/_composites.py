@@ -10,7 +10,7 @@ import xarray as xr
 
 from ._layout import Layout, time_steps, usual_step
 from ._samples import Samples, samples_like
-from ._types import Integers
+from ._types import Floats, Integers
 
 if TYPE_CHECKING:
     from ._regimes import Regimes
@@ -27,15 +27,35 @@ def composite(r: Regimes, field: Any, labels: Integers) -> xr.DataArray:
     else:
         given = samples_like(field, b._rows)
         labels = _labels_of(given, labels, b._rows)
-        values, weights = given.matrix(), (labels == regimes[:, None]).astype(float)
-        present = ~np.isnan(values)
+        sums, counts = (_totals_lazily if given.lazy else _totals)(given.matrix(), labels, r.count)
         with np.errstate(invalid="ignore"):
-            means = np.asarray((weights @ np.where(present, values, 0)) / (weights @ present))
+            means = sums / counts
         out = given.columns.array(means, getattr(field, "name", None), ("regime",))
         out.attrs = dict(getattr(field, "attrs", {}))
     return out.assign_coords(
         regime=regimes, rows=("regime", np.bincount(labels + 1, minlength=r.count + 1)[1:])
     )
+
+
+def _totals(values: Floats, labels: Integers, count: int) -> Floats:
+    """By regime and column, the sum of the values that are present, and their number."""
+    weights, present = (labels == np.arange(count)[:, None]).astype(float), ~np.isnan(values)
+    return np.stack([weights @ np.where(present, values, 0), weights @ present])
+
+
+def _totals_lazily(values: Any, labels: Integers, count: int) -> Floats:
+    """One task takes all that is needed from a block. With two, dask may hold many blocks between them."""
+    import dask.array as da
+
+    totals = da.blockwise(
+        lambda block, part: _totals(block, part, count)[None],
+        "itrc",
+        *(values, "ic", da.from_array(labels, values.chunks[:1]), "i"),
+        new_axes={"t": 2, "r": count},
+        adjust_chunks={"i": 1},
+        meta=np.empty((0,) * 4),
+    )
+    return np.asarray(totals.sum(axis=0))
 
 
 def _labels_of(field: Samples, labels: Integers, rows: Layout) -> Integers:
