@@ -36,7 +36,7 @@ def measure(call, cap=0):
     """The best time of a call, and the memory that it adds."""
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before, times, added = megabytes("VmRSS"), [], None
-    while sum(times) < 1.5:
+    while sum(times) < 1.5 or (len(times) < 2 and sum(times) < 6):
         signal.alarm(cap)
         start = time.perf_counter()
         call()
