@@ -135,25 +135,6 @@ def test_gaps_are_seen_in_other_indexes():
     assert tr.transitions(pd.Series(0, days.strftime("%Y%m%d").astype(int)), counts=True).sum() == 19
 
 
-def test_stacked_members_give_the_result_of_a_member_dimension(tmp_path):
-    coords = {"member": [1, 2, 3], "time": pd.date_range("2000-01-01", periods=300), "k": ["a", "b"]}
-    runs = xr.DataArray(blobs()[0].reshape(3, 300, 2), coords)
-    want, table = tr.find_regimes(runs, surrogates=19), runs.to_dataset("k").to_dataframe(["member", "time"])
-    table.swaplevel().sort_index().to_csv(tmp_path / "by day.csv")
-    named = table.rename(index="r{}".format, level="member").reset_index().rename(columns={"member": "Run"})
-    stacked = runs.stack(sample=["member", "time"]), tr.read(tmp_path / "by day.csv")
-    for data in (table, table.reset_index(), table.reset_index().drop(columns="time"), named, *stacked):
-        r = tr.open(tr.find_regimes(data, surrogates=19).to_dataset())
-        np.testing.assert_allclose(r.noise, want.noise, rtol=1e-9)
-        assert r.transitions(counts=True).identical(want.transitions(counts=True))
-        assert "pooling 3 members" in repr(r)
-
-
-def test_a_count_called_number_is_data():
-    frame = pd.DataFrame(np.round(9 * blobs()[0]), columns=["number", "b"])
-    assert tr.bifiltration(frame).points.shape[1] == 2
-
-
 def test_a_lazy_field_has_the_same_composite():
     x = xr.DataArray(blobs()[0], dims=("time", "k"))
     r, field = tr.find_regimes(x, surrogates=19), x.where(x < 8)

@@ -1,5 +1,6 @@
 """Which columns of a table are coordinates, and which only say where a row is."""
 
+import datetime
 import re
 import warnings
 from collections.abc import Collection
@@ -45,15 +46,13 @@ def split_table(
     if index.dtype.kind not in "biufM" or (index.dtype.kind != "M" and not index.is_monotonic_increasing):
         index = pd.RangeIndex(len(frame))
     ticks = pd.Index(index if times is None or index.dtype.kind == "M" else times)
-    if getattr(ticks, "tz", None):  # days are those of the zone; anything finer is in UTC
-        ticks = ticks.tz_localize(None) if ticks.normalize().is_unique else ticks.tz_convert(None)
     dim = "time" if ticks.dtype.kind == "M" else "row"
-    coords, repeated = {dim: xr.Variable(dim, ticks.to_numpy())}, not ticks.is_unique
+    coords = _time_coords(dim, ticks)
     for i, (name, column) in enumerate([*frame.items(), *levels.items()]):
-        if str(name) not in known and _is_member(name, column, repeated):
+        if str(name) not in known and _is_member(name, column, ticks):
             keep = [k for k in keep if k != i]
             if column.nunique() > 1:
-                coords.setdefault("member", xr.Variable(dim, np.array(column.tolist())))
+                coords.setdefault("member", xr.Variable(dim, _member_names(name, column)))
     if not keep:
         raise ValueError(
             f"none of the columns {list(frame.columns)} holds numbers other than dates or indices"
@@ -61,12 +60,31 @@ def split_table(
     return frame.iloc[:, keep], dim, coords
 
 
-def _is_member(name: Any, column: Any, repeated: bool) -> bool:
-    """It is named as one, and either the times repeat or each of a few values has one unbroken run."""
-    if str(name).strip().lower() not in MEMBER_NAMES or (column.dtype.kind == "f" and (column % 1).any()):
+def _time_coords(dim: str, ticks: Any) -> dict[str, xr.Variable]:
+    """Times with no zone: days are those of the zone, and anything finer is in UTC. `utc` has the instants."""
+    if (zone := getattr(ticks, "tz", None)) is None:
+        return {dim: xr.Variable(dim, ticks.to_numpy())}
+    name = str(zone) if isinstance(zone, datetime.timezone) else getattr(zone, "key", "UTC")
+    utc, local = ticks.tz_convert(None), ticks.tz_localize(None)
+    plain = local if local.unique().normalize().is_unique else utc
+    return {dim: xr.Variable(dim, plain.to_numpy()), "utc": xr.Variable(dim, utc.to_numpy(), {"zone": name})}
+
+
+def _is_member(name: Any, column: Any, ticks: Any) -> bool:
+    """It is named as one. If a measurement could have that name, it must also tell repeated times apart."""
+    key = str(name).strip().lower()
+    if key not in MEMBER_NAMES or (column.dtype.kind == "f" and (column % 1).any()):
         return False
-    numbers = pd.factorize(column)[0]
-    return repeated or bool((np.diff(numbers) >= 0).all() and 2 * numbers.max(initial=0) < len(column))
+    if key not in ("number", "run") or column.nunique() == 1:
+        return True
+    pairs = pd.MultiIndex.from_arrays([ticks, column])
+    return bool(ticks.duplicated().mean() > 0.1 and pairs.duplicated().mean() < 0.001)
+
+
+def _member_names(name: Any, column: Any) -> Any:
+    if column.isna().any():
+        raise ValueError(f"some rows have no {name!r}; give each row its member, or drop those rows")
+    return np.array((column.astype("int64") if column.dtype.kind == "f" else column).tolist())
 
 
 def _sort_columns(frame: Any, dayfirst: bool | None, known: Collection[str]) -> tuple[list[int], Any]:
@@ -138,7 +156,9 @@ def _dates(name: Any, column: Any, dayfirst: bool | None) -> Any:
     text = column.astype(str).str.strip()
     if not len(text) or text.iloc[:100].str.lower().str.fullmatch(DATE).mean() <= 0.5:
         return None
-    if text.str[:10].is_unique:  # daily data keeps its own days, whatever its offset from UTC
+    if (
+        text.drop_duplicates().str[:10].is_unique
+    ):  # daily data keeps its own days, whatever its offset from UTC
         text = text.str.replace(r"(?<=:\d\d)\s?(Z|[+-]\d\d:?\d\d)$", "", regex=True)
     readings, first = [], text.dropna().iloc[0]
     year_leads = first[:4].isdigit()
@@ -160,4 +180,4 @@ def _dates(name: Any, column: Any, dayfirst: bool | None) -> Any:
             f"dates such as {first!r} in column {name!r} could have the day or the month first; "
             "say which (dayfirst= in toporegimes.read, or --date-order), or write them as YYYY-MM-DD"
         )
-    return whole[0]
+    return whole[0].dt.tz_localize(None)

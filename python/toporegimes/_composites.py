@@ -9,7 +9,7 @@ import pandas as pd
 import xarray as xr
 
 from ._layout import Layout, time_steps, usual_step
-from ._samples import Samples, samples_like
+from ._samples import samples_like
 from ._types import Floats, Integers
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def composite(r: Regimes, field: Any, labels: Integers) -> xr.DataArray:
         out.attrs["long_name"] = "anomaly rebuilt from the EOFs" if b.method.eofs else "anomaly"
     else:
         given = samples_like(field, b._rows)
-        labels = _labels_of(given, labels, b._rows)
+        labels = _labels_of(given.rows, labels, b._rows)
         sums, counts = (_totals_lazily if given.lazy else _totals)(given.matrix(), labels, r.count)
         with np.errstate(invalid="ignore"):
             means = sums / counts
@@ -58,23 +58,46 @@ def _totals_lazily(values: Any, labels: Integers, count: int) -> Floats:
     return np.asarray(totals.sum(axis=0))
 
 
-def _labels_of(field: Samples, labels: Integers, rows: Layout) -> Integers:
-    """The label of each of the field's rows, by its time and member, or -1."""
-    if len(field.rows.dims) != len(rows.dims):
+def _labels_of(field: Layout, labels: Integers, rows: Layout) -> Integers:
+    """The label of each of the field's rows, by its member and time, or -1."""
+    if field.shape == (rows.size,) and not field.coords:
+        return labels
+    (their_names, theirs), (our_names, ours) = field.by_member(), rows.by_member()
+    if their_names is not None and our_names is not None:
+        members = _places(np.array(their_names), np.array(our_names), "member")
+    elif len(theirs) == len(ours):
+        members = np.arange(len(ours))
+    elif field.shape == rows.shape and np.array_equal(field.ticks, rows.ticks):  # type: ignore[arg-type]
+        return labels
+    else:
         raise ValueError(
-            f"the field's rows are {field.rows.dims}, but the regimes' are {rows.dims}; make them agree"
+            f"the field has {len(theirs)} members and the regimes {len(ours)}; "
+            "give the field a member coordinate with the same names"
         )
-    table = labels.reshape(rows.shape)
-    for axis, (theirs, ours) in enumerate(zip(field.rows.dims, rows.dims, strict=True)):
-        if theirs in field.rows.coords and ours in rows.coords:
-            places = _places(field.rows.coords[theirs].values, rows.coords[ours].values, theirs)
-            table = np.take(np.insert(table, 0, -1, axis), places + 1, axis)
-        elif field.rows.shape[axis] != rows.shape[axis]:
+    wanted, known = _times(field, rows)
+    out = np.full(field.size, -1)
+    for there, member in zip(theirs, members, strict=True):
+        if member < 0:
+            continue
+        here, places = ours[member], np.arange(len(there))
+        if wanted is not None and known is not None:
+            places = _places(wanted[there % len(wanted)], known[here % len(known)], field.dims[-1])
+        elif len(there) != len(here):
             raise ValueError(
-                f"the field has {field.rows.shape[axis]} rows and the regimes {rows.shape[axis]}; "
+                f"the field has {len(there)} rows and the regimes {len(here)}; "
                 "give both a time coordinate, or the same rows"
             )
-    return table.ravel()
+        out[there] = np.append(labels[here], -1)[places]
+    return out
+
+
+def _times(field: Layout, rows: Layout) -> tuple[Any, Any]:
+    """Each side's times. Days in two zones are matched by their instants, if those are the same."""
+    if "utc" in field.coords and "utc" in rows.coords:
+        wanted, known = field.coords["utc"].values, rows.coords["utc"].values
+        if np.isin(wanted, known).any():
+            return wanted, known
+    return field.ticks, rows.ticks
 
 
 def _places(wanted: Any, known: Any, name: str) -> Any:

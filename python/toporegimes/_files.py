@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from ._columns import split_table
@@ -132,18 +133,19 @@ def _table(
     path: Path, columns: Sequence[str | int] | None, decimal: str | None, dayfirst: bool | None
 ) -> xr.DataArray:
     frame = read_table(path, decimal)
-    values, dim, coords = split_table(frame, dayfirst)
-    if columns is not None:
-        values = frame.iloc[:, _places(list(frame.columns), columns)]
+    chosen = None if columns is None else frame.iloc[:, _places(list(frame.columns), columns)]
+    values, dim, coords = split_table(frame, dayfirst, () if chosen is None else list(chosen.columns))
+    if chosen is not None:
+        values = chosen
         for name, column in values.items():
             if column.dtype.kind != "f":
                 raise ValueError(f"column {name!r} of {path} holds text or dates; choose columns of numbers")
     array = xr.DataArray(
         values.to_numpy(float), coords | {"variable": list(values.columns)}, (dim, "variable"), path.stem
     )
-    if dim == "time" and ("member" in coords or array.indexes[dim].is_unique):
-        return array.sortby([name for name in ("member", dim) if name in coords])
-    return array
+    if "member" in coords:
+        return array.sortby(["member", dim])
+    return array.sortby(dim) if dim == "time" and array.indexes[dim].is_unique else array
 
 
 def _without_fills(array: xr.DataArray) -> xr.DataArray:
@@ -190,16 +192,31 @@ def _combine(arrays: list[xr.DataArray], names: list[str]) -> xr.DataArray:
             f"the files have different units, {' and '.join(sorted(units))}; convert them to one"
         )
     dated = all(hasattr(t, "year") for t in times)
-    if dated and any(0 < t.isin(times[0]).mean() < 0.5 > times[0].isin(t).mean() for t in times):
+    stacked = all("member" in a.coords and a["member"].dims == (time,) for a in arrays)
+    if stacked and pd.concat(a["member"].to_series().reset_index() for a in arrays).duplicated().any():
+        raise ValueError("the files give a member twice at one time; trim the overlap, or rename the members")
+    if (
+        dated
+        and not stacked
+        and any(0 < t.isin(times[0]).mean() < 0.5 > times[0].isin(t).mean() for t in times)
+    ):
         raise ValueError(
             "the files overlap in a few times, so are neither periods nor members; trim the overlap"
         )
     try:
         if len({frozenset(a.dims) for a in arrays}) > 1:
             raise ValueError(f"they have the dimensions {' and '.join({str(a.dims) for a in arrays})}")
+        if stacked:
+            return xr.concat(arrays, time, join="exact", **options).sortby(["member", time])
         if dated and times[0].append(times[1:]).is_unique:
             return xr.concat(arrays, time, join="exact", **options).sortby(time)
-        xr.align(*arrays, join="exact", exclude=[time])
+        member = member_dimension(arrays[0])
+        xr.align(*arrays, join="exact", exclude=[time, member])
+        if member:
+            joined = xr.concat(arrays, member, join="outer", **options)
+            if not joined[member].to_index().is_unique:
+                raise ValueError(f"they repeat a value of {member} at the same times")
+            return joined
         members = names if len(set(names)) == len(names) else list(range(len(names)))
         return xr.concat(arrays, "member", join="outer", **options).assign_coords(member=members)
     except (ValueError, TypeError) as error:

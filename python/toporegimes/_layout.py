@@ -73,10 +73,14 @@ class Layout:
             return self.array(values, name)
         import pandas as pd
 
-        index = pd.Index(self.ticks, name=self.dims[0]) if self.index is None else self.index
-        if self.index is None and (utc := self.coords.get("utc")) is not None:
-            index = pd.DatetimeIndex(utc.values, tz="UTC", name=index.name).tz_convert(utc.attrs["zone"])
-        return pd.Series(values, index=index, name=name)
+        return pd.Series(values, index=self._tick_index() if self.index is None else self.index, name=name)
+
+    def _tick_index(self) -> Any:
+        import pandas as pd
+
+        if (utc := self.coords.get("utc")) is None:
+            return pd.Index(self.ticks, name=self.dims[0])
+        return pd.DatetimeIndex(utc.values, tz="UTC", name=self.dims[0]).tz_convert(utc.attrs["zone"])
 
     def align(self, values: Any, name: str) -> Any:
         """Put labelled values, one a row, in the rows' order. Anything else is taken as it comes."""
@@ -93,13 +97,23 @@ class Layout:
                 return (
                     values.sel({d: grid.indexes[d] for d in moved}).broadcast_like(grid).transpose(*self.dims)
                 )
-            if self.index is not None and hasattr(values, "iloc") and not values.index.equals(self.index):
-                return values.loc[self.index]
-        except KeyError:
+            if self.kind == "pandas" and getattr(values, "ndim", 0) == 1 and getattr(values, "indexes", None):
+                values = values.to_series()
+            if self.kind == "pandas" and hasattr(values, "iloc"):
+                index = self._index_like(values.index)
+                return values if index is None or values.index.equals(index) else values.loc[index]
+        except (KeyError, TypeError):
             raise ValueError(
                 f"{name} lacks some of the data's times; cover them all, or pass a plain array"
             ) from None
         return values
+
+    def _index_like(self, other: Any) -> Any:
+        """A table's own index, or else its times, whichever another index can be matched to."""
+        ticks, dated = self._tick_index(), other.dtype.kind == "M"
+        if dated and ticks.dtype.kind == "M":
+            return ticks
+        return ticks if self.index is None and not dated and other.isin(ticks).all() else self.index
 
     def follows(self) -> NDArray[np.bool_]:
         """Whether each row comes one time step after the row before it, in the same member."""
@@ -109,14 +123,43 @@ class Layout:
             follows[..., 1:] = (steps > 0) & (steps <= 1.5 * usual_step(steps))
         return follows.ravel() & (np.diff(self.members(), prepend=-1) == 0)  # type: ignore[no-any-return]
 
+    def _member_coord(self) -> xr.Variable | None:
+        """Members are the first of two dimensions or, in stacked data, a coordinate along the only one."""
+        if len(self.dims) > 1:
+            return self.coords.get(self.dims[0])
+        return next((c for name, c in self.coords.items() if name.lower() in MEMBER_NAMES), None)
+
     def members(self) -> Integers:
-        """A number for each row's member, which is a dimension or, in stacked data, a coordinate."""
-        named = [c for name, c in self.coords.items() if name.lower() in MEMBER_NAMES]
-        if len(self.dims) == 1 and named:
+        """A number for each row's member, in order of first appearance."""
+        if len(self.dims) == 1 and (names := self._member_coord()) is not None:
             import pandas as pd
 
-            return np.asarray(pd.factorize(named[0].values, use_na_sentinel=False)[0], np.int64)
+            return np.asarray(pd.factorize(names.values, use_na_sentinel=False)[0], np.int64)
         return np.arange(self.size) // self.shape[-1]
+
+    def by_member(self) -> tuple[list[Any] | None, list[Integers]]:
+        """The members' names, if they have any, and the rows of each."""
+        members, names = self.members(), self._member_coord()
+        rows = np.split(np.argsort(members, kind="stable"), np.cumsum(np.bincount(members))[:-1])
+        firsts = [r[0] for r in rows] if len(self.dims) == 1 else slice(None)
+        return None if names is None else names.values[firsts].tolist(), rows
+
+    def check_order(self, *, forward: bool = False) -> None:
+        """Refuse rows whose order hides which follows which. Reversed time does so only if `forward`."""
+        changes = np.diff(self.members())
+        if (changes < 0).any():
+            raise ValueError(
+                "the members' rows are mixed together; sort the data by member, and then by time"
+            )
+        if self.ticks is None or not (forward or _are_dates(self.ticks)):
+            return
+        steps = time_steps(self.ticks)
+        if steps is not None and (steps := steps[changes[: len(steps)] == 0]).size:
+            back = np.mean(steps <= 0) if forward else min(np.mean(steps < 0), np.mean(steps > 0))
+            if back > 0.25:
+                raise ValueError(
+                    "the times are out of order or repeat; sort the data by time, within any members"
+                )
 
 
 def _are_dates(times: NDArray[Any]) -> bool:

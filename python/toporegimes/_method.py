@@ -47,9 +47,7 @@ class Method:
 def breaks(rows: Layout, complete: NDArray[np.bool_]) -> tuple[Integers, Integers]:
     """The gaps and the starts of members, numbered among the complete rows."""
     follows = rows.follows() & np.roll(complete, 1)
-    steps = np.diff(rows.members()[complete])
-    interleaved = (steps < 0).any()  # a stack that takes the members in turn at each time is one series
-    return np.flatnonzero(~follows[complete]), np.flatnonzero((steps > 0) & ~interleaved) + 1
+    return np.flatnonzero(~follows[complete]), np.flatnonzero(np.diff(rows.members()[complete])) + 1
 
 
 def percentages(thresholds: ArrayLike) -> tuple[float, ...]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import sys
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -107,9 +106,6 @@ def _from_pandas(frame: Any, known: Collection[str]) -> Samples:
     from ._columns import split_table
 
     values, dim, coords = split_table(frame, known=known)
-    if zone := getattr(frame.index, "tz", None):  # this is what a saved result keeps of the index
-        name = str(zone) if isinstance(zone, datetime.timezone) else getattr(zone, "key", "UTC")
-        coords["utc"] = xr.Variable(dim, frame.index.tz_convert(None).to_numpy(), {"zone": name})
     rows = Layout((dim,), (len(frame),), "pandas", coords, frame.index)
     names = xr.Variable("variable", np.array([str(name) for name in values.columns]))
     columns = Layout(("variable",), names.shape, "pandas", {"variable": names})
@@ -137,6 +133,8 @@ def sample_dimension(data: xr.Dataset | xr.DataArray, name: str | None = None) -
     named = [d for usual in _SAMPLE_NAMES for d in dims if d.lower() == usual]
     if "time" in dims or len(dated) == 1 or named:
         return "time" if "time" in dims else (dated + named)[0]
+    if "time" in data.coords and data["time"].ndim == 1:  # it has been stacked with another dimension
+        return str(data["time"].dims[0])
     if len(dims) == 1 or dims == ["dim_0", "dim_1"]:
         return dims[0]
     raise ValueError(f"none of the dimensions {dims} looks like time; name the samples' with sample_dim=")

@@ -12,7 +12,7 @@ from ._bifiltration import bifiltration
 from ._job import Executor, Runner
 from ._method import Method
 from ._regimes import NULLS, Regimes, Test, read_regimes
-from ._samples import member_dimension
+from ._samples import member_dimension, samples
 from ._types import Floats, whole
 
 
@@ -81,12 +81,22 @@ def find_regimes(
     _check(runner, test)
     if not by_member:
         return _find(test, options, executor, runner, data)
-    dim = member_dimension(data, options.pop("member_dim", None)) if hasattr(data, "dims") else None
-    if dim is None:
-        raise ValueError("by_member needs an xarray input with a member dimension; name it with member_dim=")
-    members = [data.isel({dim: i}) for i in range(data.sizes[dim])]
+    names, members = _members(data, options.get("sample_dim"), options.pop("member_dim", None))
     results = runner.spread(executor, partial(_find, test, options, None), members, "members")
-    return dict(zip(data[dim].values.tolist(), results, strict=True))
+    return dict(zip(names, results, strict=True))
+
+
+def _members(data: Any, sample_dim: str | None, member_dim: str | None) -> tuple[list[Any], list[Any]]:
+    """The name and the data of each member."""
+    if dim := member_dimension(data, member_dim) if hasattr(data, "dims") else None:
+        return data[dim].values.tolist(), [data.isel({dim: i}) for i in range(data.sizes[dim])]
+    rows = samples(data, sample_dim).rows
+    names, places = rows.by_member()
+    if names is None:
+        raise ValueError(
+            "by_member needs a member dimension, which member_dim= may name, or a column called member"
+        )
+    return names, [data.iloc[p] if rows.kind == "pandas" else data.isel({rows.dims[0]: p}) for p in places]
 
 
 def _check(runner: Runner, test: Test) -> None:
@@ -101,6 +111,7 @@ def _find(
     b = bifiltration(
         data, workers=runner.workers, max_memory=runner.max_memory, progress=runner.progress, **options
     )
+    b._rows.check_order()
     points, rows = b._complete()
     task = partial(_noise, points, b.method, test)
     try:

@@ -66,12 +66,8 @@ def _read(labels: Any, sample_dim: str | None, member_dim: str | None) -> tuple[
 
 def _linked(labels: Integers, rows: Layout) -> Any:
     """Whether each row and the one before it are successive and both labelled."""
-    follows = rows.follows()
-    if rows.shape[-1] > 1 and not follows.any():
-        raise ValueError(
-            "no time follows on from the one before it; sort the data by time, within any members"
-        )
-    return follows & (labels >= 0) & np.roll(labels >= 0, 1)
+    rows.check_order(forward=True)
+    return rows.follows() & (labels >= 0) & np.roll(labels >= 0, 1)
 
 
 def spells(labels: Integers, rows: Layout, count: int) -> xr.Dataset:
@@ -123,12 +119,13 @@ def _groups(rows: Layout, by: Any) -> tuple[str, Any]:
             raise ValueError(f"by has {keys.size} values for {rows.size} rows; give one a row")
         return str(getattr(by, "name", None) or "group"), keys
     grid = rows.array(np.zeros(rows.size))
-    times, name = grid[rows.dims[-1]], by.rpartition(".")[2]
+    times = xr.DataArray(np.arange(rows.shape[-1]) if rows.ticks is None else rows.ticks, dims=rows.dims[-1:])
+    name, dated = by.rpartition(".")[2], hasattr(times.to_index(), "year")
     if by in grid.coords or by in grid.dims:
         key = grid[by]
-    elif name == "winter" and hasattr(times.to_index(), "year"):
+    elif name == "winter" and dated:
         key = times.dt.year + (times.dt.month > 6)
-    elif hasattr(times.to_index(), "year") and hasattr(times.dt, name):
+    elif dated and hasattr(times.dt, name):
         key = getattr(times.dt, name)
     else:
         raise ValueError(
