@@ -74,21 +74,26 @@ def _labels_of(field: Layout, labels: Integers, rows: Layout) -> Integers:
             f"the field has {len(theirs)} members and the regimes {len(ours)}; "
             "give the field a member coordinate with the same names"
         )
-    wanted, known = _times(field, rows)
-    out = np.full(field.size, -1)
+    times, out, places = _times(field, rows), np.full(field.size, -1), None
+    same_times = len(field.dims) == len(rows.dims) == 2  # for every member, so they are matched once
     for there, member in zip(theirs, members, strict=True):
-        if member < 0:
-            continue
-        here, places = ours[member], np.arange(len(there))
-        if wanted is not None and known is not None:
-            places = _places(wanted[there % len(wanted)], known[here % len(known)], field.dims[-1])
-        elif len(there) != len(here):
-            raise ValueError(
-                f"the field has {len(there)} rows and the regimes {len(here)}; "
-                "give both a time coordinate, or the same rows"
-            )
-        out[there] = np.append(labels[here], -1)[places]
+        if member >= 0:
+            if places is None or not same_times:
+                places = _row_places(there, ours[member], *times, field.dims[-1])
+            out[there] = np.append(labels[ours[member]], -1)[places]
     return out
+
+
+def _row_places(there: Integers, here: Integers, wanted: Any, known: Any, name: str) -> Any:
+    """Where each of a member's rows in the field is among its rows in the regimes."""
+    if wanted is not None and known is not None:
+        return _places(wanted[there % len(wanted)], known[here % len(known)], name)
+    if len(there) != len(here):
+        raise ValueError(
+            f"the field has {len(there)} rows and the regimes {len(here)}; "
+            "give both a time coordinate, or the same rows"
+        )
+    return np.arange(len(there))
 
 
 def _times(field: Layout, rows: Layout) -> tuple[Any, Any]:

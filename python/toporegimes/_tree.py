@@ -88,6 +88,8 @@ def _telling_distance(b: Bifiltration) -> float:
 def _components(b: Bifiltration, s: Slice, distance: float, least: int) -> list[Integers]:
     """The components of a slice at a distance that have enough rows, largest first."""
     rows = np.sort(s.rows)
+    if s.h0[1:, 1].max(initial=0) <= distance:  # the barcode already says that there is one
+        return [rows] * (len(rows) >= least)
     with Runner().run("clusters", _abi.matrix(b.points[rows]), distance) as job:
         labels = job.integers("labels")
     sizes = np.bincount(labels)
