@@ -97,10 +97,8 @@ def report(title, case, ours, rivals):
     if title.startswith("growth"):
         met &= all(ours[1] <= 11 * result[1] for result in rivals.values())
     if case.ratio >= 1:
-        got, target = (
-            f"{'over ' * (not any(rivals.values()))}{ratio:,.{2 - (ratio > 10) - (ratio > 100)}f}x faster",
-            f"{case.ratio:g}x",
-        )
+        digits = 2 - (ratio > 10) - (ratio > 100)
+        got, target = f"{'over ' * (not any(rivals.values()))}{ratio:,.{digits}f}x faster", f"{case.ratio:g}x"
     else:
         got, target = f"{1 / ratio:.3g}x the time", f"at most {1 / case.ratio:g}x"
     target += f"; {case.megabytes:g} MB" * bool(np.isfinite(case.megabytes))

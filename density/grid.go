@@ -53,8 +53,8 @@ type term struct {
 // griddedSums approximates pairwiseSums for up to four columns. It returns nil if
 // the kernel is so narrow that the plane would be too large.
 func griddedSums(pool *work.Pool, account *work.Account, c cloud.Cloud) []float64 {
-	account.Charge(c.N * (200 + 128*max(c.Dim, 2)))
 	dim := max(c.Dim, 2) // a line gets a second axis, on which all points are at 0
+	account.Charge(c.N * (200 + 128*dim))
 	first, offset := make([][4]int32, c.N), make([][4]float64, c.N)
 	var extent [4]int
 	pool.For(dim, func(_, axis int) { extent[axis] = placeOnAxis(c, axis, first, offset) })

@@ -185,12 +185,17 @@ TEXT ·exposedAVX2(SB), NOSPLIT, $0-68
 	IF_AVX512(wide)
 	VBROADCASTSD X14, Y14
 
-plane:
-	MOVQ origin+8(FP), DX
-	MOVQ dim+16(FP), CX
-	MOVQ boxes+40(FP), SI
-	MOVQ CX, R8
+// FIRST_AXIS rewinds the origin and the boxes for a plane. R8 is the step from a
+// lower corner to the upper. It stands here so that vet can check its arguments.
+#define FIRST_AXIS \
+	MOVQ origin+8(FP), DX \
+	MOVQ dim+16(FP), CX \
+	MOVQ boxes+40(FP), SI \
+	MOVQ CX, R8 \
 	SHLQ $7, R8
+
+plane:
+	FIRST_AXIS
 	EACH(ZERO)
 
 axis:
@@ -211,11 +216,7 @@ wide:
 	BOTH(WIDE_MARGIN)
 
 widePlane:
-	MOVQ origin+8(FP), DX
-	MOVQ dim+16(FP), CX
-	MOVQ boxes+40(FP), SI
-	MOVQ CX, R8
-	SHLQ $7, R8
+	FIRST_AXIS
 	BOTH(WIDE_ZERO)
 
 wideAxis:

@@ -156,9 +156,8 @@ def _dates(name: Any, column: Any, dayfirst: bool | None) -> Any:
     text = column.astype(str).str.strip()
     if not len(text) or text.iloc[:100].str.lower().str.fullmatch(DATE).mean() <= 0.5:
         return None
-    if (
-        text.drop_duplicates().str[:10].is_unique
-    ):  # daily data keeps its own days, whatever its offset from UTC
+    # Daily data keeps its own days, whatever its offset from UTC.
+    if text.drop_duplicates().str[:10].is_unique:
         text = text.str.replace(r"(?<=:\d\d)\s?(Z|[+-]\d\d:?\d\d)$", "", regex=True)
     readings, first = [], text.dropna().iloc[0]
     year_leads = first[:4].isdigit()

@@ -193,13 +193,12 @@ def _combine(arrays: list[xr.DataArray], names: list[str]) -> xr.DataArray:
         )
     dated = all(hasattr(t, "year") for t in times)
     stacked = all("member" in a.coords and a["member"].dims == (time,) for a in arrays)
-    if stacked and pd.concat(a["member"].to_series().reset_index() for a in arrays).duplicated().any():
-        raise ValueError("the files give a member twice at one time; trim the overlap, or rename the members")
-    if (
-        dated
-        and not stacked
-        and any(0 < t.isin(times[0]).mean() < 0.5 > times[0].isin(t).mean() for t in times)
-    ):
+    if stacked:
+        if pd.concat(a["member"].to_series().reset_index() for a in arrays).duplicated().any():
+            raise ValueError(
+                "the files give a member twice at one time; trim the overlap, or rename the members"
+            )
+    elif dated and any(0 < t.isin(times[0]).mean() < 0.5 > times[0].isin(t).mean() for t in times):
         raise ValueError(
             "the files overlap in a few times, so are neither periods nor members; trim the overlap"
         )

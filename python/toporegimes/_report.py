@@ -30,8 +30,8 @@ def plural(count: int, noun: str) -> str:
 
 def _data(b: Bifiltration) -> str:
     text = f"{plural(len(b.ranking), 'row')} by {plural(b.points.shape[1], 'EOF' if b.method.eofs else 'column')}"
-    if last := int(b._rows.members().max()):
-        text += f", pooling {last + 1} members"
+    if (members := int(b._rows.members().max()) + 1) > 1:
+        text += f", pooling {plural(members, 'member')}"
     if b.projection.columns.kind == "pandas" and b.projection.columns.size <= 12:
         text += f", from {', '.join(b.projection.columns.names())}"
     text += f", ranked by {_rankings.describe(b.method.density)}"
