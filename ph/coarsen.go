@@ -1,10 +1,13 @@
 package ph
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 )
+
+// Near a label 1, clusters merge only while their squared diagonal is at most this
+// part of the squared scale. It affects speed alone.
+const mergeable = 1.0 / 4
 
 // coarsen merges the clusters that the scale has outgrown. Every pair up to the
 // horizon must have been joined.
@@ -14,7 +17,7 @@ import (
 // coboundary, and can be dropped: that changes no vote's agreement, and no sum
 // round a cycle. What remains is constant over much larger clusters.
 func (s *sweep) coarsen() {
-	s.now = edge{s.horizon, math.MaxUint64}
+	s.now = endOf(s.horizon)
 	for i := range s.nodes {
 		s.pool.Check()
 		s.activate(int32(i))
@@ -37,7 +40,7 @@ func (s *sweep) coarsen() {
 	for i := range s.active[:s.words()].all() {
 		s.pool.Check()
 		s.old = append(s.old[:0], s.joins(i)...)
-		s.survey(i, unseen, -1)
+		s.survey(i, unseen, fromOutset)
 		for w, known := range s.old {
 			for m := s.joins(i)[w] &^ known; m != 0; m &= m - 1 {
 				other := s.nodes[64*w+bits.TrailingZeros64(m)]
@@ -58,7 +61,7 @@ func (s *sweep) coarsen() {
 		s.check()
 		for j := range s.labels(i).all() {
 			if j < i {
-				s.accuse(i, j)
+				s.watch(i, j)
 			}
 		}
 	}
@@ -68,7 +71,7 @@ func (s *sweep) coarsen() {
 // between each node's halves labelled 0. It marks the clusters to flip, and
 // appends those under node to found. The set side is scratch, kept empty.
 func (q *quotient) regauge(node int32, found []int32, flips, side bitset) []int32 {
-	if i := q.cluster[node]; i >= 0 {
+	if i := q.cluster[node]; isCluster(i) {
 		return append(found, i)
 	}
 	q.pool.Check()
@@ -103,7 +106,7 @@ func (q *quotient) regauge(node int32, found []int32, flips, side bitset) []int3
 // mergeBelow merges sibling clusters under a node wherever no label tells them
 // apart, and they are either small or far from every pair labelled 1.
 func (q *quotient) mergeBelow(node int32) {
-	if q.cluster[node] >= 0 {
+	if isCluster(q.cluster[node]) {
 		return
 	}
 	q.pool.Check()
@@ -111,10 +114,10 @@ func (q *quotient) mergeBelow(node int32) {
 	q.mergeBelow(n.Left)
 	q.mergeBelow(n.Right)
 	i, j := q.cluster[n.Left], q.cluster[n.Right]
-	if i < 0 || j < 0 || q.labels(i).has(j) {
+	if !isCluster(i) || !isCluster(j) || q.labels(i).has(j) {
 		return
 	}
-	if _, differ := q.tally(i, j); differ || n.Size > q.now.value/4 && (q.joins(i).meets(q.active) || q.joins(j).meets(q.active)) {
+	if _, differ := q.tally(i, j); differ || n.Size > mergeable*q.now.value && (q.joins(i).meets(q.active) || q.joins(j).meets(q.active)) {
 		return
 	}
 	i, j = min(i, j), max(i, j)

@@ -23,6 +23,9 @@ type forest struct {
 	next   []int32 // chains every component's points, the survivor's first
 }
 
+// Kruskal looks for cancellation once in this many edges. It affects speed alone.
+const edgesPerCheck = 1 << 16
+
 // kruskal splits the critical edges into merges and the births of loops. Of two
 // components the later-born dies, or else the smaller, or else that with the
 // later first row.
@@ -53,7 +56,7 @@ func (f *filtration) kruskal(critical []edge) (t forest, births []edge) {
 	t = forest{merges: make([]merge, 0, f.N), next: make([]int32, f.N)}
 	births = make([]edge, 0, len(critical)-(f.N-1))
 	for i, e := range critical {
-		if i%(1<<16) == 0 {
+		if i%edgesPerCheck == 0 {
 			f.pool.Check()
 		}
 		for ; len(late) > 0 && f.entry.ofRow[late[0]] < e.value; late = late[1:] {

@@ -5,10 +5,10 @@
 //
 // A Rips complex has n² edges, but almost none of them matters. Order the edges
 // totally, and call the points joined to both ends of an edge by earlier edges
-// its lune. An edge with a point in its lune is cancelled at once by a triangle.
-// The rest, the critical edges, are the relative neighbourhood graph, which has
-// O(n) edges in low dimensions. Each one merges two components or gives birth to
-// a loop.
+// its lune. An edge with a point in its lune forms an apparent pair with a
+// triangle, and changes nothing. The rest, the critical edges, are the relative
+// neighbourhood graph, which has O(n) edges in low dimensions. Each one merges two
+// components or gives birth to a loop.
 //
 // A loop is followed by a cocycle: a label, 0 or 1, on each edge, such that every
 // triangle so far sums to 0. It starts as 1 on the birth edge alone. When edge ab
@@ -20,8 +20,8 @@
 //
 // # Outline
 //
-//   - filtration.go orders the edges; neighbours.go lists them at each point;
-//     entry.go changes the order where points have entry times.
+//   - edge.go and filtration.go order the edges; neighbours.go lists them at each
+//     point; entry.go changes the order where points have entry times.
 //   - lune.go finds the critical edges; components.go runs Kruskal over them.
 //   - reduce.go pairs births with pivots, in parallel and deterministically.
 //   - local.go extends a small cocycle edge by edge.
@@ -30,6 +30,9 @@
 //     coarsen.go merges its clusters again as the scale grows.
 //   - stage.go derives a slice from a larger one, reworking only its rim.
 //   - loop.go and walk.go draw the shortest cycle of a bar.
+//
+// Each tuned constant says whether it affects speed or the answer.
+// docs/algorithm.md credits the prior work.
 //
 // # Cost
 //

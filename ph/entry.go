@@ -19,9 +19,8 @@ type entries struct {
 	ofNode []float64 // the earliest of its rows; nil if there are no entry times
 }
 
-// An edge keeps only the leading bits of its length for that purpose. A squared
-// length that is greater by this factor is sure to differ in them.
-const graded = 1.07
+// latestEntry, in the tree's units, keeps the square of an entry time finite.
+const latestEntry = 1e153
 
 func (f *filtration) setEntries(times []float64) {
 	if len(times) != len(f.PointOf) {
@@ -30,7 +29,7 @@ func (f *filtration) setEntries(times []float64) {
 	f.entry = entries{make([]float64, len(times)), slices.Repeat([]float64{math.Inf(1)}, len(f.Nodes))}
 	for row, t := range times {
 		scaled := math.Ldexp(t, f.Shift)
-		if !(t >= 0 && scaled < 1e153) {
+		if !(t >= 0 && scaled < latestEntry) {
 			f.pool.Fail(cloud.Invalid("the entry of row %d is %g; it must be a distance, from 0 to 1e8 times the largest coordinate", row, t))
 		}
 		v := f.PointOf[row]
@@ -52,8 +51,7 @@ func (e *entries) edge(squared float64, a, b int32) edge {
 	if e.before(a, b) {
 		a, b = b, a
 	}
-	grade := math.Float64bits(squared) >> 47
-	return edge{max(squared, e.ofNode[a]), uint64(a)<<40 | grade<<24 | uint64(b)}
+	return gradedEdge(max(squared, e.ofNode[a]), squared, a, b)
 }
 
 // entered returns the lanes of a fan that have a point in by some time.
@@ -81,7 +79,7 @@ type arrivals struct {
 func (s *arrivals) first(dst []kdtree.Neighbour, v int32, least, most int, guess float64) []kdtree.Neighbour {
 	s.centre, s.most = v, most
 	for _, limit := range [...]float64{guess, math.Inf(1)} {
-		s.found, s.limit = s.found[:0], edge{limit, math.MaxUint64}
+		s.found, s.limit = s.found[:0], endOf(limit)
 		if s.collect(s.Trunk()); len(s.found) >= min(least, s.N-1) {
 			break
 		}

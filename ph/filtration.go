@@ -1,55 +1,9 @@
 package ph
 
 import (
-	"cmp"
-	"math"
-	"math/bits"
-
 	"toporegimes/internal/kdtree"
 	"toporegimes/internal/work"
 )
-
-// An edge is its own place in the total order: squared length, then ends.
-// With entry times the value is the squared scale at which it arrives.
-type edge struct {
-	value float64
-	ends  uint64 // one point in the top 24 bits and the other in the bottom 24
-}
-
-// never comes after every edge.
-var never = edge{value: math.Inf(1)}
-
-func newEdge(value float64, a, b int32) edge {
-	return edge{value, uint64(max(a, b))<<40 | uint64(min(a, b))}
-}
-
-func (e edge) points() (a, b int32) { return int32(e.ends >> 40), int32(e.ends & (1<<24 - 1)) }
-
-func (e edge) before(f edge) bool {
-	return e.value < f.value || e.value == f.value && e.ends < f.ends
-}
-
-// precedes is before as 0 or 1, without a branch. Values are never negative, so
-// their bits are in the same order.
-func (e edge) precedes(f edge) int {
-	_, borrow := bits.Sub64(e.ends, f.ends, 0)
-	_, borrow = bits.Sub64(math.Float64bits(e.value), math.Float64bits(f.value), borrow)
-	return int(borrow)
-}
-
-// next is the first place in the order that e comes before.
-func (e edge) next() edge { return edge{e.value, e.ends + 1} }
-
-func later(e, f edge) edge {
-	if e.before(f) {
-		return f
-	}
-	return e
-}
-
-func (e edge) compare(f edge) int {
-	return cmp.Or(cmp.Compare(e.value, f.value), cmp.Compare(e.ends, f.ends))
-}
 
 // A filtration is the Rips filtration of the distinct points of a cloud, which
 // are numbered in the order of their k-d tree.
@@ -60,6 +14,16 @@ type filtration struct {
 	neighbours neighbours
 	entry      entries
 }
+
+// boxesAreWhole reports whether the tree's boxes cover every column. If not, they
+// bound lengths from below but say nothing of a node's size.
+func (f *filtration) boxesAreWhole() bool { return f.BoxDim == f.Dim }
+
+// Up to this many columns, boxes are tight bounds. It affects speed alone.
+const fewColumns = 4
+
+// Cheap steps look for cancellation once in this many. It affects speed alone.
+const stepsPerCheck = 64
 
 func (f *filtration) length(e edge) float64 { return f.Length(e.value) }
 

@@ -18,13 +18,43 @@ type local struct {
 	*reduction
 	lister    *lister
 	marks     marks
-	number    []int32 // by point: its place in active, plus one
+	number    []int32 // by point: its place in active plus one, or 0 if it is not active
 	active    []cursor
 	queue     heap[int32] // each active point's next edge
 	credit    int         // how many more edges may be passed
 	maxDegree int32       // past this, clusters are much cheaper than lists
 	store     blockStore
 }
+
+// These say when a loop moves to a quotient, and so affect speed alone.
+const (
+	lowDimDegree  = 160  // the most edges to pass at one point
+	highDimDegree = 2048 // the same where boxes are poor bounds, and clusters help less
+
+	// Clusters pay only when they stand for many points each, so a cocycle may
+	// spread far as long as degrees are low. This many active points double the budget.
+	pointsPerBudget = 128
+)
+
+// unlimited is the budget with which tests keep a loop edge by edge for as long as
+// its lists allow.
+const unlimited = math.MaxInt32
+
+// overdrawn is a credit that no allowance for new active points can restore.
+const overdrawn = math.MinInt / 2
+
+// supportPerPoint is the room set aside for each active point's edges labelled 1.
+// It affects speed alone.
+const supportPerPoint = 16
+
+// An outcome is how the labelling of one edge ends.
+type outcome int
+
+const (
+	labelled   outcome = iota // the cocycle goes on
+	obstructed                // the vote is split, at a pivot that no younger loop owns
+	outgrown                  // the cocycle must move to a quotient
+)
 
 // A cursor is an active point, which has passed list[:at].
 type cursor struct {
@@ -45,16 +75,16 @@ func newLocal(r *reduction) *local {
 	r.neighbours.account.Charge((4 + markBytes) * r.N)
 	l := &local{
 		reduction: r, lister: r.newLister(), marks: marks{make([]mark, r.N), make([]mark, 1)},
-		number: make([]int32, r.N), maxDegree: 160, store: blockStore{filtration: r.filtration},
+		number: make([]int32, r.N), maxDegree: lowDimDegree, store: blockStore{filtration: r.filtration},
 	}
-	if r.Dim > 4 || r.budget == math.MaxInt32 { // boxes are poor bounds there, and clusters help less
-		l.maxDegree = 2048
+	if r.Dim > fewColumns || r.budget == unlimited {
+		l.maxDegree = highDimDegree
 	}
 	return l
 }
 
 // extend carries a loop's cocycle to the first pivot that no younger loop owns.
-// It returns the zero cocycle if that would exceed the budget.
+// It returns a cocycle with no pivot if that would exceed the budget.
 func (l *local) extend(loop int32) cocycle {
 	if l.cocycles[loop].coarse {
 		return cocycle{}
@@ -63,39 +93,43 @@ func (l *local) extend(loop int32) cocycle {
 	l.credit = l.budget
 	var first [1]block
 	l.add(l.start(loop, &first))
-	for done := (edge{}); l.credit > 0; l.advance() {
+	for done := outset; l.credit > 0; l.advance() {
 		e, x := l.queue[0].edge, &l.active[l.queue[0].what]
 		// An edge between active points comes up twice.
 		if c := x.list[x.at].Point; e != done && l.marks.differ(x.point, c) {
 			done = e
-			if z, over := l.label(loop, e, x.point, c); over {
-				return z
+			switch votes, end := l.label(loop, e, x.point, c); end {
+			case obstructed:
+				return cocycle{blocks: l.support(), obstruction: e, votes: votes, hasPivot: true}
+			case outgrown:
+				return cocycle{}
 			}
 		}
 	}
 	return cocycle{}
 }
 
-// label settles the edge e from x to c, and reports if the extension is over.
-func (l *local) label(loop int32, e edge, x, c int32) (z cocycle, over bool) {
+// label takes the vote on the edge e from x to c, adding younger cocycles for as
+// long as they own its pivot.
+func (l *local) label(loop int32, e edge, x, c int32) (ballot, outcome) {
 	for l.activate(c, e); l.credit > 0; {
 		votes := l.vote(x, c)
 		if !votes.split() {
-			if votes[1] != nobody {
+			if votes.electsOne() {
 				l.flip(x, c)
 			}
-			return cocycle{}, false
+			return votes, labelled
 		}
 		younger := l.younger(loop, votes.pivot(e))
 		if younger == nil {
-			return cocycle{blocks: l.support(), obstruction: e, votes: votes, settled: true}, true
+			return votes, obstructed
 		}
 		if younger.coarse {
 			break
 		}
 		l.add(younger.blocks, e)
 	}
-	return cocycle{}, true
+	return ballot{}, outgrown
 }
 
 // vote polls the lune of the current edge, whose ends are both active.
@@ -106,8 +140,9 @@ func (l *local) vote(a, b int32) ballot {
 	}
 	votes := [4]int32{nobody, nobody, nobody, nobody} // the first two take the points outside the lune
 	for _, c := range l.active[i].list[:l.active[i].at] {
-		own, other := l.marks.at(c.Point, i>>6), l.marks.at(c.Point, j>>6)
-		vote := &votes[other.joined>>(j&63)&1<<1|(other.label>>(j&63)^own.label>>(i&63))&1]
+		own, other := l.marks.at(c.Point, pageOf(i)), l.marks.at(c.Point, pageOf(j))
+		inLune, sum := other.joined>>bitOf(j)&1, (other.label>>bitOf(j)^own.label>>bitOf(i))&1
+		vote := &votes[inLune<<1|sum]
 		*vote = min(*vote, c.Point)
 	}
 	return ballot(votes[2:])
@@ -117,7 +152,7 @@ func (l *local) vote(a, b int32) ballot {
 func (l *local) advance() {
 	now, i := l.queue[0].edge, l.queue[0].what
 	x := &l.active[i]
-	l.marks.touch(x.list[x.at].Point, i>>6).joined |= 1 << (i & 63)
+	l.marks.touch(x.list[x.at].Point, pageOf(i)).joined |= 1 << bitOf(i)
 	next := never
 	if x.at++; int(x.at) < len(x.list) || l.refill(x, now) {
 		next = l.ahead(x)
@@ -129,7 +164,7 @@ func (l *local) advance() {
 // spend counts edges that x has passed.
 func (l *local) spend(x *cursor, edges int) {
 	if l.credit -= edges; x.at >= l.maxDegree {
-		l.credit = math.MinInt / 2
+		l.credit = overdrawn
 	}
 }
 
@@ -147,7 +182,7 @@ func (l *local) activate(v int32, now edge) {
 		return
 	}
 	i := int32(len(l.active))
-	if i&63 == 63 {
+	if bitOf(i) == pageSize-1 {
 		l.pool.Check()
 	}
 	x, next := cursor{point: v, list: l.neighbours.first[v]}, never
@@ -155,23 +190,21 @@ func (l *local) activate(v int32, now edge) {
 		x.at += l.marks.join(i, x.list[x.at:], now.value)
 		if int(x.at) < len(x.list) { // it ties with now, or comes after
 			if next = l.ahead(&x); next.before(now) {
-				l.marks.touch(x.list[x.at].Point, i>>6).joined |= 1 << (i & 63)
+				l.marks.touch(x.list[x.at].Point, pageOf(i)).joined |= 1 << bitOf(i)
 				x.at, next = x.at+1, never
 			}
 		}
 	}
 	l.active, l.number[v] = append(l.active, x), i+1
 	l.queue.push(next, i)
-	// Clusters pay only when they stand for many points each, so a cocycle may
-	// spread far as long as degrees are low.
-	l.credit += l.budget / 128
+	l.credit += l.budget / pointsPerBudget
 	l.spend(&x, int(x.at))
 }
 
 func (l *local) flip(a, b int32) {
 	i, j := l.number[a]-1, l.number[b]-1
-	l.marks.touch(b, i>>6).label ^= 1 << (i & 63)
-	l.marks.touch(a, j>>6).label ^= 1 << (j & 63)
+	l.marks.touch(b, pageOf(i)).label ^= 1 << bitOf(i)
+	l.marks.touch(a, pageOf(j)).label ^= 1 << bitOf(j)
 }
 
 // add adds a cocycle that is given on single edges, all before now.
@@ -187,10 +220,10 @@ func (l *local) add(edges []block, now edge) {
 
 // support lists the edges labelled 1.
 func (l *local) support() []block {
-	edges := l.store.open(16 * len(l.active))
+	edges := l.store.open(supportPerPoint * len(l.active))
 	for i, x := range l.active {
 		for m := &l.marks.first[x.point]; m != &l.marks.extra[0]; m = &l.marks.extra[m.next] {
-			base := 64 * int(m.page)
+			base := pageSize * int(m.page)
 			for ones := m.label & (1<<max(i-base, 0) - 1); ones != 0; ones &= ones - 1 {
 				edges = append(edges, block{x.point, l.active[base+bits.TrailingZeros64(ones)].point})
 			}

@@ -9,7 +9,8 @@ import (
 
 // MaxElders is the most elders for which the shortest cycle is always sought.
 // An elder of a loop is born earlier and dies later, so the k-th longest loop
-// has fewer than k. The search grows as two to this power.
+// has fewer than k. The search grows as two to this power. It affects the answer:
+// with more elders a cycle is valid, but may be in several parts.
 const MaxElders = 6
 
 // A bar is a loop of positive length, with the cocycle that followed it.

@@ -10,11 +10,25 @@ import (
 	"toporegimes/internal/vec"
 )
 
+// These affect speed alone.
+const (
+	// A box is hidden only if it lies behind a single plane. So a search that has opened
+	// this many fans takes the planes of hidden neighbours too, which fill in the angles.
+	longSearch = 12
+	// A shield that hides the last of a leaf will likely serve for the next leaf too,
+	// so its place in the list is divided by this.
+	promotion = 4
+)
+
+// everywhere is the start of a shield that acts on boxes at any distance.
+const everywhere = -1
+
 // bytesPerEdge covers a critical edge and the loop that it may start.
 const bytesPerEdge = 150
 
 // criticalEdges returns, in order, the edges with an empty lune from some points
 // to lower-numbered ones, or with entry times to earlier ones.
+// They are the relative neighbourhood graph; every other edge is in an apparent pair.
 // It notes in needs the last row that each search used.
 func (f *filtration) criticalEdges(points, needs []int32) []edge {
 	scouts := make([]*scout, f.pool.Workers())
@@ -25,7 +39,7 @@ func (f *filtration) criticalEdges(points, needs []int32) []edge {
 		s := scouts[worker]
 		had := len(s.found)
 		for _, a := range points[from:to] {
-			s.survey(a)
+			s.search(a)
 			needs[a] = s.need
 		}
 		f.account.Charge((len(s.found) - had) * bytesPerEdge)
@@ -61,20 +75,20 @@ type scout struct {
 	found   []edge
 }
 
-func (s *scout) survey(a int32) {
+func (s *scout) search(a int32) {
 	s.a, s.listed, s.shields, s.planes = a, s.neighbours.first[a], s.shields[:0], s.planes[:0]
-	s.fans, s.need, s.last = 0, 0, edge{value: -1}
+	s.fans, s.need, s.last = 0, 0, outset
 	for from := 0; from < len(s.listed); from += vec.Lanes {
-		s.surveyListed(from, min(from+vec.Lanes, len(s.listed)))
+		s.searchListed(from, min(from+vec.Lanes, len(s.listed)))
 	}
 	if len(s.listed) < s.N-1 {
 		s.explore(s.Trunk())
 	}
 }
 
-// surveyListed takes a block of a's list in order. Each point that no shield hides
+// searchListed takes a block of a's list in order. Each point that no shield hides
 // becomes a shield itself.
-func (s *scout) surveyListed(from, to int) {
+func (s *scout) searchListed(from, to int) {
 	var own, other vec.Vector
 	for lane, b := range s.listed[from:to] {
 		own[lane] = b.Distance
@@ -90,7 +104,7 @@ func (s *scout) surveyListed(from, to int) {
 		i := from + bits.TrailingZeros32(live)
 		live &= live - 1
 		b := s.listed[i]
-		s.shield(b, -1)
+		s.shield(b, everywhere)
 		if e := newEdge(b.Distance, s.a, b.Point); b.Point < s.a && !s.blocked(e, b.Point, s.listed[:i]) {
 			s.found = append(s.found, e)
 		}
@@ -117,7 +131,7 @@ func (s *scout) shield(c kdtree.Neighbour, start float64) {
 
 func (s *scout) plane(c kdtree.Neighbour, start float64) {
 	s.need = max(s.need, s.Rows[c.Point])
-	if s.BoxDim == s.Dim {
+	if s.boxesAreWhole() {
 		origin := s.Row(int(s.a))
 		for k, x := range s.Row(int(c.Point)) {
 			s.planes = append(s.planes, 2*(x-origin[k]))
@@ -125,10 +139,6 @@ func (s *scout) plane(c kdtree.Neighbour, start float64) {
 		s.planes = append(s.planes, c.Distance, start)
 	}
 }
-
-// A box is hidden only if it lies behind a single plane. So a search that has opened
-// this many fans takes the planes of hidden neighbours too, which fill in the angles.
-const longSearch = 12
 
 // explore visits, nearest first, the nodes that no shield hides.
 func (s *scout) explore(node kdtree.Branch) {
@@ -139,7 +149,7 @@ func (s *scout) explore(node kdtree.Branch) {
 	if s.fans++; s.fans == longSearch {
 		for _, c := range s.listed[:min(len(s.listed), vec.Lanes)] {
 			if !slices.Contains(s.shields, c) {
-				s.plane(c, -1)
+				s.plane(c, everywhere)
 			}
 		}
 	}
@@ -166,7 +176,7 @@ func (s *scout) explore(node kdtree.Branch) {
 
 func (s *scout) exploreLeaf(leaf kdtree.Branch) {
 	var own, other vec.Vector
-	live := leaf.Lanes() &^ s.Distances(&own, s.a, leaf, math.Nextafter(s.last.value, -1))
+	live := leaf.Lanes() &^ s.Distances(&own, s.a, leaf, math.Nextafter(s.last.value, outset.value))
 	if s.entry.given() {
 		for v := leaf.From; v < leaf.To; v++ {
 			if !s.entry.before(v, s.a) {
@@ -186,8 +196,8 @@ func (s *scout) exploreLeaf(leaf kdtree.Branch) {
 		if c.Distance >= s.last.value {
 			hidden &^= vec.AtMost(&own, s.beyond(c.Distance))
 		}
-		if live &^= hidden; live == 0 { // it will likely serve for the next leaf too
-			s.shields[i], s.shields[i/4] = s.shields[i/4], c
+		if live &^= hidden; live == 0 {
+			s.shields[i], s.shields[i/promotion] = s.shields[i/promotion], c
 		}
 	}
 	for live != 0 {
@@ -212,7 +222,7 @@ func (s *scout) exploreLeaf(leaf kdtree.Branch) {
 // the given squared length.
 func (s *scout) beyond(squared float64) float64 {
 	if s.entry.given() {
-		return graded * squared
+		return gradeFactor * squared
 	}
 	return squared
 }

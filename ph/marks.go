@@ -4,8 +4,8 @@ import "toporegimes/internal/kdtree"
 
 // marks records each point's relation to the active points of a local: whether
 // it is joined to each, and with what label. Active point i has bit i%64 in page
-// i/64. Most loops need only page 0, which every point has; the further pages that
-// touch a point are chained to it, highest first.
+// i/64, as pageOf and bitOf say. Most loops need only page 0, which every point
+// has; the further pages that touch a point are chained to it, highest first.
 type marks struct {
 	first []mark
 	extra []mark // extra[0] ends every chain
@@ -17,6 +17,11 @@ type mark struct {
 }
 
 const markBytes = 24
+
+const pageSize = 64
+
+func pageOf(active int32) int32 { return active >> 6 }
+func bitOf(active int32) int32  { return active & (pageSize - 1) }
 
 // at returns a point's mark on a page, or an empty one that must not be changed.
 func (m *marks) at(v, page int32) *mark {
@@ -58,14 +63,14 @@ func (m *marks) chain(v, page int32) *mark {
 // join marks as joined to active point i the points of a list that come before
 // some value, and counts them.
 func (m *marks) join(i int32, list []kdtree.Neighbour, value float64) int32 {
-	bit, first := uint64(1)<<(i&63), m.first
+	bit, first := uint64(1)<<bitOf(i), m.first
 	for k, c := range list {
 		if c.Distance >= value {
 			return int32(k)
-		} else if i < 64 {
+		} else if i < pageSize {
 			first[c.Point].joined |= bit
 		} else {
-			m.chain(c.Point, i>>6).joined |= bit
+			m.chain(c.Point, pageOf(i)).joined |= bit
 		}
 	}
 	return int32(len(list))

@@ -18,12 +18,21 @@ type neighbours struct {
 
 const neighbourBytes = 16
 
-// listLength is the range of lengths that suits most small loops.
+const (
+	neighboursPerSlab = 2048 // a lister allocates up to this many at a time
+	mostLengthening   = 4    // a list grows by at most this factor,
+	leastLengthening  = 8    // and by at least this part of itself
+	reachMargin       = 1.5  // a longer list is sought this far past the scale, over the dimension
+	mostReachDim      = 12   // data in more columns seldom has more dimensions
+)
+
+// listLength is the range of lengths that suits most small loops. Like every
+// length and guess in this file, it affects speed alone.
 func listLength(dim int) (least, most int) {
 	switch {
 	case dim <= 2:
 		return 8, 20
-	case dim <= 4:
+	case dim <= fewColumns:
 		return 14, 36
 	}
 	return 24, 64
@@ -53,7 +62,7 @@ func (f *filtration) listNeighbours(points []int32) {
 
 // chunk is how many points one task searches from.
 func (f *filtration) chunk() int {
-	if f.Dim > 4 {
+	if f.Dim > fewColumns {
 		return 16
 	}
 	return 64
@@ -74,7 +83,7 @@ func (f *filtration) newLister() *lister {
 // keep copies a list to where it will last.
 func (l *lister) keep(found []kdtree.Neighbour) (list []kdtree.Neighbour) {
 	if len(l.free) < len(found) {
-		l.free = make([]kdtree.Neighbour, max(len(found), min(4*l.N, 2048)))
+		l.free = make([]kdtree.Neighbour, max(len(found), min(4*l.N, neighboursPerSlab)))
 	}
 	list, l.free = l.free[:copy(l.free, found)], l.free[len(found):]
 	return list
@@ -89,8 +98,8 @@ func (l *lister) lengthen(v int32, old []kdtree.Neighbour, now edge) []kdtree.Ne
 		return old
 	}
 	_, usual := listLength(l.Dim)
-	least, most := len(old)+len(old)/8+1, 4*max(len(old), usual)
-	guess := now.value * (1 + 1.5/float64(min(l.Dim, 12)))
+	least, most := len(old)+len(old)/leastLengthening+1, mostLengthening*max(len(old), usual)
+	guess := now.value * (1 + reachMargin/float64(min(l.Dim, mostReachDim)))
 	var list []kdtree.Neighbour
 	if l.entry.given() {
 		list = l.arrivals.first(nil, v, least, most, guess)

@@ -17,7 +17,8 @@ import (
 type quotient struct {
 	*reduction
 	now      edge
-	horizon  float64
+	horizon  float64       // the squared scale up to which pairs are queued
+	former   float64       // the horizon before it was last widened
 	queue    agenda[block] // pairs of nodes, due at their bound
 	nodes    []int32       // by cluster
 	cluster  []int32       // by node: its cluster, or interior, or unreached
@@ -25,15 +26,34 @@ type quotient struct {
 	hulls    []float64     // the box of each such block, in blocks
 	active   bitset
 	matrix   []uint64 // for each cluster a row of joins, then a row of labels
-	stride   int      // the words in a row; 64 times this many clusters fit
+	stride   int      // the words in a row; it grows by half when they are full
 	old      bitset   // scratch for split
 	interior []int32  // the nodes that were split
 }
 
-// A node that is no cluster lies above or below them.
-const interior, unreached = -2, -1
+// The states of a node that is no cluster.
+const (
+	interior  = -2 // it lies above the clusters, having been split
+	unreached = -1 // it lies within a cluster
+)
 
-func (q *quotient) words() int { return (len(q.nodes) + 63) / 64 }
+// isCluster tells a cluster's number from those states.
+func isCluster(i int32) bool { return i >= 0 }
+
+// unknownSize, for each point, stands for the size of a cluster whose box leaves
+// columns out. It exceeds every scale, and ranks such clusters by their points.
+const unknownSize = 1e300
+
+// A pair whose gap is below the scale by these margins is before now whatever its
+// ends; the others are compared in full. Any positive margins give the same answer.
+const relativeMargin, absoluteMargin = 1e-15, 1e-300
+
+// clustersPerWord is how many clusters a word of a row covers.
+const clustersPerWord = 64
+
+const wordBytes = 8
+
+func (q *quotient) words() int { return (len(q.nodes) + clustersPerWord - 1) / clustersPerWord }
 
 func (q *quotient) joins(i int32) bitset  { return q.matrix[2*int(i)*q.stride:][:q.words()] }
 func (q *quotient) labels(i int32) bitset { return q.matrix[(2*int(i)+1)*q.stride:][:q.words()] }
@@ -41,8 +61,8 @@ func (q *quotient) labels(i int32) bitset { return q.matrix[(2*int(i)+1)*q.strid
 // size is a cluster's squared diagonal. Where boxes leave columns out it is not
 // known, so only a single point may count as small.
 func (q *quotient) size(i int32) float64 {
-	if n := &q.Nodes[q.nodes[i]]; q.BoxDim < q.Dim && n.To-n.From > 1 {
-		return 1e300 * float64(n.To-n.From)
+	if n := &q.Nodes[q.nodes[i]]; !q.boxesAreWhole() && n.To-n.From > 1 {
+		return unknownSize * float64(n.To-n.From)
 	}
 	return q.Nodes[q.nodes[i]].Size
 }
@@ -64,15 +84,16 @@ func (q *quotient) reset(now edge) {
 
 func (q *quotient) newCluster() int32 {
 	k := len(q.nodes)
-	if k == 64*q.stride {
+	if k == clustersPerWord*q.stride {
 		stride := q.stride + q.stride/2 + 2
-		q.neighbours.account.Charge(1024*(stride*stride-q.stride*q.stride) + 1024*q.BoxDim*(stride-q.stride))
-		matrix := make([]uint64, 128*stride*stride)
+		const rows = 2 * clustersPerWord // for each word of the stride; also the corners of as many boxes
+		q.neighbours.account.Charge(wordBytes * rows * (stride*stride - q.stride*q.stride + q.BoxDim*(stride-q.stride)))
+		matrix := make([]uint64, rows*stride*stride)
 		for row := range 2 * k {
 			copy(matrix[row*stride:], q.matrix[row*q.stride:][:q.stride])
 		}
-		q.boxes = append(q.boxes, make([]float64, 128*q.BoxDim*(stride-q.stride))...)
-		q.hulls = append(q.hulls, make([]float64, 2*vec.Lanes*q.BoxDim*(stride/4+1)-len(q.hulls))...)
+		q.boxes = append(q.boxes, make([]float64, rows*q.BoxDim*(stride-q.stride))...)
+		q.hulls = append(q.hulls, make([]float64, 2*vec.Lanes*q.BoxDim*(stride*clustersPerWord/(vec.Lanes*vec.Lanes)+1)-len(q.hulls))...)
 		q.active = append(q.active, make(bitset, stride-q.stride)...)
 		q.matrix, q.stride = matrix, stride
 	}
@@ -117,14 +138,26 @@ const (
 	unseen // inactive or lower-numbered: each tracked pair comes up once
 )
 
+// A band is the pairs that a survey takes, by their bound.
+type band int
+
+const (
+	fromOutset  band = iota // all up to the horizon
+	newlyPassed             // those between the former horizon and the present one
+)
+
 // survey sorts out the pairs of cluster i with a group: those before now are
-// joined, in i's row only, and those up to the horizon are queued. It passes
-// over pairs no further than floor.
-func (q *quotient) survey(i int32, among group, floor float64) {
+// joined, in i's row only, and those up to the horizon are queued. Newly passed
+// pairs are queued in no order, for widen to sort at once.
+func (q *quotient) survey(i int32, among group, within band) {
+	floor := outset.value
+	if within == newlyPassed {
+		floor = q.former
+	}
 	var gaps vec.Vector
 	node, from, joins := q.nodes[i], q.Nodes[q.nodes[i]].From, q.joins(i)
 	lo, hi := q.Box(node)
-	exact := q.BoxDim == q.Dim && !q.entry.given() // the gap is then the whole bound
+	exact := q.boxesAreWhole() && !q.entry.given() // the gap is then the whole bound
 	var near vec.Mask                              // the blocks ahead whose hulls are within the horizon
 	for base := 0; base < len(q.nodes); base += vec.Lanes {
 		b := base / vec.Lanes
@@ -146,8 +179,8 @@ func (q *quotient) survey(i int32, among group, floor float64) {
 		}
 		m &= vec.Gaps(&gaps, lo, hi, q.block(q.boxes, b), q.horizon)
 		if exact && m != 0 {
-			past := m & vec.AtMost(&gaps, max(floor, q.now.value*(1-1e-15)-1e-300))
-			if m &^= past; floor < 0 {
+			past := m & vec.AtMost(&gaps, max(floor, q.now.value*(1-relativeMargin)-absoluteMargin))
+			if m &^= past; within == fromOutset {
 				joins[base/64] |= uint64(past) << (base % 64)
 			}
 		}
@@ -163,8 +196,8 @@ func (q *quotient) survey(i int32, among group, floor float64) {
 			}
 			if e.before(q.now) {
 				joins.set(int32(base + lane))
-			} else if floor >= 0 {
-				q.queue.heap = append(q.queue.heap, item[block]{e, block{node, other}}) // widen sorts these
+			} else if within == newlyPassed {
+				q.queue.heap = append(q.queue.heap, item[block]{e, block{node, other}})
 			} else {
 				q.queue.push(e, block{node, other})
 			}
@@ -177,7 +210,7 @@ func (q *quotient) activate(i int32) {
 	if q.active.has(i) {
 		return
 	}
-	q.survey(i, inactives, -1)
+	q.survey(i, inactives, fromOutset)
 	for w, m := range q.joins(i) {
 		for m &^= q.active[w]; m != 0; m &= m - 1 {
 			q.joins(int32(64*w + bits.TrailingZeros64(m))).set(i)
@@ -188,11 +221,10 @@ func (q *quotient) activate(i int32) {
 
 // widen moves the horizon out, and queues the pairs that it passes.
 func (q *quotient) widen(horizon float64) {
-	floor := q.horizon
-	q.horizon = horizon
+	q.former, q.horizon = q.horizon, horizon
 	for i := range q.active[:q.words()].all() {
 		q.pool.Check()
-		q.survey(i, unseen, floor)
+		q.survey(i, unseen, newlyPassed)
 	}
 	q.queue.load()
 }
@@ -211,12 +243,12 @@ func (q *quotient) split(i int32) {
 	q.active.unset(i)
 	for _, child := range [2]int32{i, j} {
 		joins, labels := q.joins(child), q.labels(child)
-		q.survey(child, actives, -1)
+		q.survey(child, actives, fromOutset)
 		for w := range labels {
 			labels[w] = oldLabels[w] & joins[w]
 		}
 		if labels.any() {
-			q.survey(child, inactives, -1)
+			q.survey(child, inactives, fromOutset)
 			q.active.set(child)
 		}
 		// Bring the columns into line. That of i still has the parent's bits.
@@ -243,7 +275,7 @@ func (q *quotient) split(i int32) {
 func (q *quotient) expose(node int32) {
 	from := q.Nodes[node].From
 	for at := q.Root; q.cluster[node] == unreached; {
-		if i := q.cluster[at]; i >= 0 {
+		if i := q.cluster[at]; isCluster(i) {
 			q.split(i)
 		}
 		if n := &q.Nodes[at]; from < q.Nodes[n.Left].To {
@@ -256,13 +288,14 @@ func (q *quotient) expose(node int32) {
 
 // under appends the clusters that make up an exposed node.
 func (q *quotient) under(dst []int32, node int32) []int32 {
-	if i := q.cluster[node]; i >= 0 {
+	if i := q.cluster[node]; isCluster(i) {
 		return append(dst, i)
 	}
 	return q.under(q.under(dst, q.Nodes[node].Left), q.Nodes[node].Right)
 }
 
-// tally reports which votes the common neighbours of two clusters cast.
+// tally is the coboundary on a pair: it reports which votes the common
+// neighbours of two clusters cast.
 func (q *quotient) tally(i, j int32) (zero, one bool) {
 	joins := q.joins(i)
 	otherJoins, labels, otherLabels := q.joins(j)[:len(joins)], q.labels(i)[:len(joins)], q.labels(j)[:len(joins)]
@@ -297,7 +330,7 @@ func (q *quotient) support() (blocks []block) {
 			count += bits.OnesCount64(w)
 		}
 	}
-	q.account.Charge(4 * count)
+	q.account.Charge(blockBytes * count / 2)
 	blocks = make([]block, 0, count/2)
 	for i, node := range q.nodes {
 		for j := range q.labels(int32(i)).all() {

@@ -2,13 +2,24 @@ package ph
 
 import "slices"
 
-// A reduction gives each birth a cocycle with a pivot of its own.
+// These affect speed alone.
+const (
+	leastBatch     = 16      // the fewest loops that a round takes from those waiting
+	batchDivisor   = 3       // otherwise it takes this part of them
+	tasksPerBatch  = 32      // a batch is cut into about this many tasks,
+	mostLoopsATask = 32      // of at most this many loops
+	cachedPoints   = 1 << 13 // a smaller cloud stays in the cache in any order
+)
+
+// A reduction of the coboundary matrix gives each birth a cocycle with a pivot of
+// its own.
 type reduction struct {
 	*filtration
 	births   []edge // oldest first
 	cocycles []cocycle
 	owner    map[triangle]int32 // the youngest birth yet seen with each pivot
 	budget   int                // the steps that a loop may take edge by edge
+	large    []int32            // the loops that have outgrown that
 }
 
 // younger returns the cocycle that loop may add to get past a pivot, if any.
@@ -28,11 +39,11 @@ func (r *reduction) younger(loop int32, pivot triangle) *cocycle {
 // Small loops go first, youngest first, so that few are ever sent back. Large
 // loops go last, when what they have to add is ready.
 func (f *filtration) reduce(births []edge, cocycles []cocycle, budget int) {
-	r := &reduction{f, births, cocycles, make(map[triangle]int32, len(births)), budget}
+	r := &reduction{filtration: f, births: births, cocycles: cocycles, owner: make(map[triangle]int32, len(births)), budget: budget}
 	locals, sweeps := make([]*local, f.pool.Workers()), make([]*sweep, f.pool.Workers())
-	var waiting, batch, large []int32
+	var waiting, batch []int32
 	for loop := range slices.Backward(cocycles) {
-		if z := &cocycles[loop]; z.settled {
+		if z := &cocycles[loop]; z.hasPivot {
 			r.owner[z.pivot()] = int32(loop)
 		} else {
 			waiting = append(waiting, int32(loop))
@@ -40,11 +51,11 @@ func (f *filtration) reduce(births []edge, cocycles []cocycle, budget int) {
 	}
 
 	for len(waiting) > 0 || len(batch) > 0 {
-		size := min(max(16, len(waiting)/3), len(waiting))
+		size := min(max(leastBatch, len(waiting)/batchDivisor), len(waiting))
 		batch, waiting = append(batch, waiting[:size]...), waiting[size:]
 		r.sortByPlace(batch)
 		extended := make([]cocycle, len(batch))
-		f.pool.Chunks(len(batch), min(1+len(batch)/32, 32), func(worker, from, to int) {
+		f.pool.Chunks(len(batch), min(1+len(batch)/tasksPerBatch, mostLoopsATask), func(worker, from, to int) {
 			if locals[worker] == nil {
 				locals[worker] = newLocal(r)
 			}
@@ -52,10 +63,10 @@ func (f *filtration) reduce(births []edge, cocycles []cocycle, budget int) {
 				extended[i] = locals[worker].extend(batch[i])
 			}
 		})
-		batch = r.claim(batch, extended, &large)
+		batch = r.claim(batch, extended)
 	}
 
-	for batch = large; len(batch) > 0; {
+	for batch = r.large; len(batch) > 0; {
 		slices.Sort(batch)
 		slices.Reverse(batch)
 		extended := make([]cocycle, len(batch))
@@ -66,23 +77,24 @@ func (f *filtration) reduce(births []edge, cocycles []cocycle, budget int) {
 			if sweeps[worker] == nil {
 				sweeps[worker] = newSweep(r)
 			}
-			if extended[i] = locals[worker].extend(batch[i]); !extended[i].settled {
+			if extended[i] = locals[worker].extend(batch[i]); !extended[i].hasPivot {
 				extended[i] = sweeps[worker].extend(batch[i])
 			}
 		})
-		batch = r.claim(batch, extended, nil)
+		batch = r.claim(batch, extended)
 	}
 }
 
 // sortByPlace orders loops roughly as the tree orders their points, so that one
 // finds in the cache what the last one used.
 func (r *reduction) sortByPlace(loops []int32) {
-	if r.N < 1<<13 {
+	if r.N < cachedPoints {
 		return
 	}
 	keys := make([]uint64, len(loops))
 	for i, loop := range loops {
-		keys[i] = r.births[loop].ends>>40<<32 | uint64(loop)
+		point, _ := r.births[loop].points()
+		keys[i] = uint64(point)<<32 | uint64(loop)
 	}
 	slices.Sort(keys)
 	for i, key := range keys {
@@ -91,13 +103,13 @@ func (r *reduction) sortByPlace(loops []int32) {
 }
 
 // claim records a round's cocycles and returns the loops that must go on. Those
-// that came back unsettled, having outgrown the budget, are appended to large.
-func (r *reduction) claim(batch []int32, extended []cocycle, large *[]int32) (again []int32) {
+// that came back with no pivot, having outgrown the budget, are set aside as large.
+func (r *reduction) claim(batch []int32, extended []cocycle) (again []int32) {
 	for i, loop := range batch {
 		z := extended[i]
-		if !z.settled {
+		if !z.hasPivot {
 			r.cocycles[loop].coarse = true
-			*large = append(*large, loop)
+			r.large = append(r.large, loop)
 			continue
 		}
 		r.cocycles[loop] = z
@@ -113,7 +125,7 @@ func (r *reduction) claim(batch []int32, extended []cocycle, large *[]int32) (ag
 // start returns where a loop resumes: the labels so far, and the first place in
 // the order that they do not cover.
 func (r *reduction) start(loop int32, first *[1]block) ([]block, edge) {
-	if z := &r.cocycles[loop]; z.blocks != nil {
+	if z := &r.cocycles[loop]; z.isExtended() {
 		return z.blocks, z.obstruction
 	}
 	first[0].a, first[0].b = r.births[loop].points()

@@ -47,9 +47,9 @@ func TestHotLoopsDoNotAllocate(t *testing.T) {
 	scout := &scout{filtration: s.filtration, found: make([]edge, 0, 10*s.N)}
 	local := newLocal(&reduction{filtration: s.filtration, births: s.births, cocycles: s.cocycles, budget: 4000})
 	for name, pass := range map[string]func(){
-		"survey": func() {
+		"search": func() {
 			for v := range int32(s.N) {
-				scout.survey(v)
+				scout.search(v)
 			}
 		},
 		"extend": func() {

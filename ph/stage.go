@@ -24,10 +24,16 @@ type stage struct {
 	cocycles []cocycle // by birth
 }
 
+// A cloud of fewer values does not repay a second core. It affects speed alone.
+const leastShared = 400
+
+// unsearched is the need of a point whose search has not been made: no slice meets it.
+const unsearched = math.MaxInt32
+
 // newStage starts the computation for a whole cloud.
 func newStage(pool *work.Pool, c cloud.Cloud, entry []float64) *stage {
 	pool.Foresee(Footprint(c.N, c.Dim))
-	if len(c.Data) < 400 {
+	if len(c.Data) < leastShared {
 		pool = pool.Alone()
 	}
 	account := pool.Account()
@@ -39,7 +45,7 @@ func newStage(pool *work.Pool, c cloud.Cloud, entry []float64) *stage {
 	if entry != nil {
 		s.setEntries(entry)
 	}
-	s.needs = slices.Repeat([]int32{nobody}, s.N)
+	s.needs = slices.Repeat([]int32{unsearched}, s.N)
 	s.findBirths()
 	return s
 }
@@ -95,7 +101,7 @@ func (full *stage) restrict(rows int) *stage {
 		}
 		*z = cocycle{blocks: store.close(blocks), votes: ballot{nodeOf[old.votes[0]], nodeOf[old.votes[1]]}, coarse: old.coarse}
 		z.obstruction, ok = move(old.obstruction)
-		z.settled = ok && min(z.votes[0], z.votes[1]) != kdtree.None
+		z.hasPivot = ok && min(z.votes[0], z.votes[1]) != kdtree.None
 	}
 	return s
 }

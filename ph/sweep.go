@@ -19,7 +19,7 @@ import (
 type sweep struct {
 	quotient
 	loop     int32
-	small    float64
+	small    float64       // the part of the squared scale below which a cluster is small
 	suspects heap[suspect] // each odd triangle is here, due no later than its first real one
 	deadline edge          // the earliest real odd triangle that is known
 	charged  int           // for the queues
@@ -30,14 +30,46 @@ type sweep struct {
 // A suspect is three nodes that formed an odd triangle.
 type suspect struct {
 	nodes [3]int32
-	real  bool  // it is due at its first real triangle
+	due   dueAt
 	looks uint8 // how often it was searched in vain
 }
 
-// A conflict no longer splits a cluster once its squared diagonal is a small part
-// of the squared scale. That part starts at its greatest, and shrinks while
-// guesses turn out wrong. It affects speed alone.
-const leastSmall, mostSmall = 1.0 / 1500, 1.0 / 36
+// dueAt says what a suspect's place in the queue stands for.
+type dueAt uint8
+
+const (
+	atLowerBound   dueAt = iota // no real triangle in it comes earlier
+	atRealTriangle              // the last edge of its first real triangle
+)
+
+// Every guess is checked against real triangles, so these all affect speed alone.
+const (
+	// A conflict no longer splits a cluster once its squared diagonal is a small part
+	// of the squared scale. That part starts at its greatest, shrinks with each guess
+	// that turns out wrong, and recovers each time that the horizon widens.
+	leastSmall, mostSmall = 1.0 / 1500, 1.0 / 36
+	smallShrinkage        = 0.7
+	smallRecovery         = 2
+
+	// The horizon widens by one part in the dimension, so that each step brings in a
+	// like share of pairs. The stride is squared across scales where nothing happens.
+	mostStrideDim = 16
+	mostStride    = 16
+	leastHorizon  = 1e-300 // a horizon of zero could not be multiplied
+
+	// Clusters are merged again when the steps since the last time would pay for it,
+	// and the squared scale has grown enough to leave something to merge.
+	stepsPerCoarsening  = 4 // for each cluster
+	growthPerCoarsening = 2
+
+	// A suspect is searched this part of the squared scale past the deadline, and
+	// further by this many doublings each time that nothing is found.
+	firstLookAhead     = 1e-5
+	lookAheadDoublings = 3
+)
+
+// The bytes charged for each item of a sweep's lists, with room for them to grow.
+const suspectBytes, pairBytes, flippedBytes = 72, 96, 16
 
 func newSweep(r *reduction) *sweep {
 	r.neighbours.account.Charge(8 * r.N)
@@ -51,10 +83,10 @@ func (s *sweep) extend(loop int32) cocycle {
 	s.reset(now)
 	s.loop, s.suspects, s.deadline, s.small = loop, s.suspects[:0], never, mostSmall
 	s.add(blocks)
-	growth := 1 + 1/float64(min(s.Dim, 16)+1)
+	growth := 1 + 1/float64(min(s.Dim, mostStrideDim)+1)
 	coarsened, last := 0, s.births[loop].value // the step and the scale of the last coarsening
 	for step, stride := 0, growth; ; step++ {
-		if step%64 == 0 {
+		if step%stepsPerCheck == 0 {
 			s.check()
 		}
 		switch next := s.queue.first(); {
@@ -70,13 +102,13 @@ func (s *sweep) extend(loop int32) cocycle {
 			}
 		case s.horizon == math.MaxFloat64:
 			panic("ph: a loop outlived every edge")
-		case step-coarsened > 4*len(s.nodes) && s.horizon > 2*last && s.BoxDim == s.Dim:
+		case step-coarsened > stepsPerCoarsening*len(s.nodes) && s.horizon > growthPerCoarsening*last && s.boxesAreWhole():
 			s.coarsen()
 			coarsened, last = step, s.horizon
 		default:
-			s.widen(min(max(s.horizon, 1e-300)*stride, math.MaxFloat64))
-			s.small = min(2*s.small, mostSmall)
-			stride = min(stride*stride, 16) // hurry across scales where nothing happens
+			s.widen(min(max(s.horizon, leastHorizon)*stride, math.MaxFloat64))
+			s.small = min(smallRecovery*s.small, mostSmall)
+			stride = min(stride*stride, mostStride)
 		}
 	}
 }
@@ -85,7 +117,7 @@ func (s *sweep) extend(loop int32) cocycle {
 // room for their next.
 func (s *sweep) check() {
 	s.pool.Check()
-	if bytes := 72*cap(s.suspects) + 96*cap(s.queue.heap) + 16*cap(s.flipped); bytes > s.charged {
+	if bytes := suspectBytes*cap(s.suspects) + pairBytes*cap(s.queue.heap) + flippedBytes*cap(s.flipped); bytes > s.charged {
 		s.neighbours.account.Charge(bytes - s.charged)
 		s.charged = bytes
 	}
@@ -105,7 +137,7 @@ func (s *sweep) isLarge(i int32) bool { return s.size(i) > s.small*s.now.value }
 func (s *sweep) label(pair block) {
 	for {
 		i, j := s.cluster[pair.a], s.cluster[pair.b]
-		if i < 0 || j < 0 || s.joins(i).has(j) {
+		if !isCluster(i) || !isCluster(j) || s.joins(i).has(j) {
 			return
 		}
 		zero, one := s.poll(i, j)
@@ -120,7 +152,7 @@ func (s *sweep) label(pair block) {
 			}
 		}
 		if s.guess(i, j, zero, one); zero && one {
-			s.accuse(i, j)
+			s.watch(i, j)
 		}
 		return
 	}
@@ -176,8 +208,9 @@ func (s *sweep) surerOfOne(i, j int32) bool {
 	return fewVoteOne != slices.ContainsFunc(many, func(c int32) bool { return reach(c) < best })
 }
 
-// accuse makes suspects of the odd triangles on a joined pair.
-func (s *sweep) accuse(i, j int32) {
+// watch makes suspects of the odd triangles on a joined pair: the cofacets on which
+// the coboundary is not zero.
+func (s *sweep) watch(i, j int32) {
 	s.voting = s.voters(s.voting[:0], i, j, !s.labels(i).has(j))
 	for _, c := range s.voting {
 		s.suspects.push(s.now, suspect{nodes: [3]int32{s.nodes[i], s.nodes[j], s.nodes[c]}})
@@ -208,7 +241,7 @@ func (s *sweep) try(t suspect) (z cocycle, dead bool) {
 		s.split(largest)
 		return s.try(t)
 	}
-	if t.real {
+	if t.due == atRealTriangle {
 		if z, dead = s.settle(); dead {
 			return z, true
 		}
@@ -219,9 +252,12 @@ func (s *sweep) try(t suspect) (z cocycle, dead bool) {
 	if !s.now.before(s.deadline) {
 		s.deadline = never
 	}
-	first := edge{s.deadline.value * (1 + math.Ldexp(1e-5, 3*int(t.looks))), s.deadline.ends}
+	first := edge{s.deadline.value * (1 + math.Ldexp(firstLookAhead, lookAheadDoublings*int(t.looks))), s.deadline.ends}
 	t.looks++
-	if t.real = s.firstTriangle(t.nodes, &first); first.before(s.deadline) {
+	if s.firstTriangle(t.nodes, &first) {
+		t.due = atRealTriangle
+	}
+	if first.before(s.deadline) {
 		s.deadline = first
 	}
 	s.suspects.push(first, t)
@@ -253,17 +289,17 @@ func (s *sweep) settle() (z cocycle, dead bool) {
 		}
 		if !votes.split() {
 			if !added {
-				s.small = max(0.7*s.small, leastSmall)
+				s.small = max(smallShrinkage*s.small, leastSmall)
 			}
-			if s.join(i, j); votes[1] != nobody {
+			if s.join(i, j); votes.electsOne() {
 				s.flip(i, j)
 			}
-			s.accuse(i, j)
+			s.watch(i, j)
 			return cocycle{}, false
 		}
 		younger := s.younger(s.loop, votes.pivot(e))
 		if younger == nil {
-			z = cocycle{blocks: s.support(), obstruction: e, votes: votes, settled: true}
+			z = cocycle{blocks: s.support(), obstruction: e, votes: votes, hasPivot: true}
 			z.coarse = slices.ContainsFunc(z.blocks, func(b block) bool { return !s.isPoint(max(b.a, b.b)) })
 			return z, true
 		}
@@ -274,7 +310,7 @@ func (s *sweep) settle() (z cocycle, dead bool) {
 // add adds a labelling of the edges before now.
 func (s *sweep) add(blocks []block) {
 	for at, b := range blocks {
-		if at%64 == 0 {
+		if at%stepsPerCheck == 0 {
 			s.pool.Check()
 		}
 		s.expose(b.a)
@@ -297,9 +333,9 @@ func (s *sweep) add(blocks []block) {
 		}
 	}
 	for at, pair := range s.flipped {
-		if at%64 == 0 {
+		if at%stepsPerCheck == 0 {
 			s.check()
 		}
-		s.accuse(pair.a, pair.b)
+		s.watch(pair.a, pair.b)
 	}
 }

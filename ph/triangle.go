@@ -7,6 +7,22 @@ import (
 	"toporegimes/internal/vec"
 )
 
+// These affect speed alone.
+const (
+	// Nodes of more points than this look for cancellation as they are split.
+	checkedPoints = 64
+	// A node's sides are too short to matter when they fall short of the longest by
+	// so much that the squared slack, over the squared scale, is this many times the
+	// largest node's squared diagonal.
+	slackFactor = 36
+)
+
+// The urge to split a node is its squared diagonal, or else one of these.
+const (
+	splitLast  = -1 // its sides are too short to matter
+	splitNever = -2 // it is a leaf
+)
+
 // firstTriangle looks for the first triangle with a point in each of three
 // nodes. If its last edge comes before *first, it stores that and reports true.
 func (f *filtration) firstTriangle(nodes [3]int32, first *edge) bool {
@@ -28,20 +44,20 @@ func (f *filtration) narrow(a, b, c int32, bc, ac, ab edge, first *edge) bool {
 	if x.Leaf() && y.Leaf() && z.Leaf() {
 		return f.firstAmongLeaves(x, y, z, first)
 	}
-	if max(x.To-x.From, y.To-y.From, z.To-z.From) > 64 {
+	if max(x.To-x.From, y.To-y.From, z.To-z.From) > checkedPoints {
 		f.pool.Check()
 	}
 	// Split the largest node, but leave to the end one whose sides are too short
 	// to matter. Among near-copies of three points, that saves a factor of n.
-	need := func(n *kdtree.Node, sides float64) float64 {
+	urge := func(n *kdtree.Node, sides float64) float64 {
 		if n.Leaf() {
-			return -2
-		} else if slack := last.value - sides; slack > 0 && slack*(slack/last.value) > 36*max(x.Size, y.Size, z.Size) {
-			return -1
+			return splitNever
+		} else if slack := last.value - sides; slack > 0 && slack*(slack/last.value) > slackFactor*max(x.Size, y.Size, z.Size) {
+			return splitLast
 		}
 		return n.Size
 	}
-	if p, q, r := need(x, max(ab.value, ac.value)), need(y, max(ab.value, bc.value)), need(z, max(ac.value, bc.value)); q > p && q > r {
+	if p, q, r := urge(x, max(ab.value, ac.value)), urge(y, max(ab.value, bc.value)), urge(z, max(ac.value, bc.value)); q > p && q > r {
 		a, b, bc, ac = b, a, ac, bc
 	} else if r > p {
 		a, c, bc, ab = c, a, ab, bc

@@ -37,6 +37,11 @@ type cut struct {
 	flips    uint8
 }
 
+const sheetBytes = 40 // for each point
+
+// unknownWorst is what relax returns if it has not worked out a node's worst length.
+const unknownWorst = 0
+
 type sheet struct {
 	length   []float64    // by point: the best walk so far
 	worst    []vec.Vector // by fan and lane: no point there has a greater length
@@ -104,10 +109,10 @@ func (w *walker) addCut(near, far int32, c cut) {
 
 func (w *walker) sheet(parities uint8) *sheet {
 	if w.sheets[parities] == nil {
-		w.memory.Charge(40 * w.N)
+		w.memory.Charge(sheetBytes * w.N)
 		w.queue.places[parities] = make([]int32, w.N)
-		unreached := slices.Repeat([]float64{math.Inf(1)}, w.N+vec.Lanes)
-		w.sheets[parities] = &sheet{unreached, slices.Repeat([]vec.Vector{vec.Vector(unreached)}, w.Fans()), make([]state, w.N)}
+		infinite := slices.Repeat([]float64{math.Inf(1)}, w.N+vec.Lanes)
+		w.sheets[parities] = &sheet{infinite, slices.Repeat([]vec.Vector{vec.Vector(infinite)}, w.Fans()), make([]state, w.N)}
 	}
 	return w.sheets[parities]
 }
@@ -120,7 +125,7 @@ func (w *walker) offer(s *sheet, to state, length float64) {
 // relax steps from here into a node. In a dense cloud a point has thousands of
 // edges, but most lead to nodes in which every point has already been reached as
 // well, and those are passed over whole. It returns the worst length in the node,
-// on the sheet that it was given, or 0 if it has not worked that out.
+// on the sheet that it was given, or unknownWorst.
 func (w *walker) relax(node kdtree.Branch, parities uint8, cuts []cut) (worst float64) {
 	mark, given := len(w.stack), parities
 	for _, c := range cuts {
@@ -142,16 +147,16 @@ func (w *walker) relax(node kdtree.Branch, parities uint8, cuts []cut) (worst fl
 		}
 		for ; m != 0; m &= m - 1 {
 			lane := bits.TrailingZeros32(m) % vec.Lanes
-			if x := w.relax(fan.Branches[lane], parities, cuts); x > 0 {
+			if x := w.relax(fan.Branches[lane], parities, cuts); x != unknownWorst {
 				worsts[lane], worst = x, x
 			}
 		}
-		if worst > 0 {
+		if worst != unknownWorst {
 			worst = greatest(worsts[:bits.Len32(fan.Lanes)])
 		}
 	}
 	if w.stack = w.stack[:mark]; parities != given {
-		return 0
+		return unknownWorst
 	}
 	return worst
 }
@@ -164,7 +169,7 @@ func (w *walker) relaxLeaf(leaf kdtree.Branch, parities uint8, cuts []cut) (wors
 		m &= vec.Shorter(w.length, &d, (*vec.Vector)(lengths))
 	}
 	if m == 0 {
-		return 0
+		return unknownWorst
 	}
 	for ; m != 0; m &= m - 1 {
 		lane := bits.TrailingZeros32(m) % vec.Lanes
