@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -12,14 +13,21 @@ import (
 	"toporegimes/internal/work"
 )
 
-// A System is an ordinary differential equation.
+// A System is an ordinary differential equation. Implement it to integrate your own.
 type System interface {
-	// equations returns the right-hand side, a random state near the attractor,
-	// and how many of its leading variables are observed.
-	equations(rng *rand.Rand) (f tendency, state []float64, observed int, err error)
+	// Equations is called once a run, and takes any random numbers from rng.
+	Equations(rng *rand.Rand) (Equations, error)
 }
 
-type tendency func(dst, x []float64)
+// Equations are a system made ready for one run.
+type Equations struct {
+	Tendency Tendency
+	Start    []float64 // the first state, best near the attractor
+	Hidden   int       // how many of the last variables are left out of the samples
+}
+
+// A Tendency sets dst to the rate of change of state x, which it must not alter.
+type Tendency func(dst, x []float64)
 
 // A Run says how to integrate and sample a system. Times are in its own units.
 type Run struct {
@@ -34,14 +42,19 @@ type Run struct {
 // Integrate returns one row for each sample of a system.
 func Integrate(ctx context.Context, system System, run Run) (*mat.Dense, error) {
 	return work.Run(ctx, func(pool *work.Pool) *mat.Dense {
-		f, x, observed, err := system.equations(rand.New(rand.NewPCG(run.Seed, 0)))
+		e, err := system.Equations(rand.New(rand.NewPCG(run.Seed, 0)))
 		pool.Fail(err)
+		if e.Tendency == nil || len(e.Start) == 0 {
+			pool.Fail(cloud.Invalid("the system's equations need a tendency and a state to start from"))
+		}
+		pool.Fail(cloud.CheckRange("the number of hidden variables", e.Hidden, 0, len(e.Start)-1))
+		f, x := e.Tendency, slices.Clone(e.Start)
 		steps := math.Ceil(run.Interval / run.Step * (1 - 1e-12))
 		dt := run.Interval / steps
 		if !(run.Interval > 0 && run.Step > 0 && run.SpinUp >= 0 && steps*float64(run.Samples)+run.SpinUp/dt < 1e12) {
-			pool.Fail(cloud.Invalid("interval and step must be positive, spin_up not negative, and the run under 1e12 steps"))
+			pool.Fail(cloud.Invalid("the interval and the step must be positive, the spin-up not negative, and the run under 1e12 steps"))
 		}
-		out := allocate(pool, run.Samples, observed)
+		out := allocate(pool, run.Samples, len(x)-e.Hidden)
 		step := rungeKutta(f, x, dt)
 		if run.Euler {
 			step = euler(f, x, dt)
@@ -53,7 +66,7 @@ func Integrate(ctx context.Context, system System, run Run) (*mat.Dense, error) 
 				}
 				step()
 			}
-			if x[0]-x[0] != 0 {
+			if sum := floats.Sum(x); sum-sum != 0 {
 				pool.Fail(cloud.Invalid("the integration blew up with a step of %g; take a smaller step or other parameters", dt))
 			}
 		}
@@ -88,7 +101,7 @@ func allocate(pool *work.Pool, rows, columns int) cloud.Cloud {
 	return cloud.New(rows, columns)
 }
 
-func euler(f tendency, x []float64, dt float64) func() {
+func euler(f Tendency, x []float64, dt float64) func() {
 	k := make([]float64, len(x))
 	return func() {
 		f(k, x)
@@ -96,7 +109,7 @@ func euler(f tendency, x []float64, dt float64) func() {
 	}
 }
 
-func rungeKutta(f tendency, x []float64, dt float64) func() {
+func rungeKutta(f Tendency, x []float64, dt float64) func() {
 	k, trial, sum := make([]float64, len(x)), make([]float64, len(x)), make([]float64, len(x))
 	return func() {
 		f(sum, x)
