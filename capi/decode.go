@@ -29,7 +29,7 @@ func (d *decoder) fail(err error) {
 
 func (d *decoder) require(ok bool, message string) bool {
 	if !ok {
-		d.fail(cloud.InputError(message))
+		d.fail(cloud.Invalid("%s", message))
 	}
 	return ok
 }

@@ -80,7 +80,7 @@ func (j *job) status() C.int64_t {
 	switch {
 	case j.err == nil:
 		return C.TR_OK
-	case errors.As(j.err, new(cloud.InputError)):
+	case errors.As(j.err, new(*cloud.InputError)):
 		return C.TR_INVALID
 	case errors.As(j.err, new(*work.MemoryError)):
 		return C.TR_MEMORY

@@ -1,6 +1,7 @@
 package ph
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -93,6 +94,7 @@ func Persistence(ctx context.Context, points *mat.Dense, opts Options) (*Slice, 
 	return work.Run(ctx, func(pool *work.Pool) *Slice {
 		c, err := cloud.From(points)
 		pool.Fail(err)
+		opts.Budget = cmp.Or(work.LoopBudget(ctx), opts.Budget)
 		pool.Fail(opts.check(c.N))
 		pool.Expect(c.N)
 		s := newStage(pool, c, opts.Entry)
@@ -108,6 +110,7 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 	return work.Run(ctx, func(pool *work.Pool) []*Slice {
 		c, err := cloud.From(points)
 		pool.Fail(err)
+		opts.Budget = cmp.Or(work.LoopBudget(ctx), opts.Budget)
 		pool.Fail(opts.check(0))
 		if opts.Entry != nil {
 			pool.Fail(cloud.Invalid("a bifiltration takes no entry times; use Persistence"))

@@ -15,13 +15,36 @@ const (
 	MaxColumns = 1 << 22
 )
 
-// An InputError says what is wrong with the caller's data or settings.
-type InputError string
+// An InputError says what is wrong with the caller's data or settings. The place
+// is kept apart from the words, so that a caller can give it the user's own name.
+type InputError struct {
+	Row, Column int    // of the data at fault, or Nowhere
+	Problem     string // the rest of the message, whose subject is the place if there is one
+}
 
-func (e InputError) Error() string { return string(e) }
+// Nowhere is the Row or Column of an InputError that is not about one.
+const Nowhere = -1
 
-// Invalid formats an InputError.
-func Invalid(format string, args ...any) error { return InputError(fmt.Sprintf(format, args...)) }
+func (e *InputError) Error() string {
+	switch {
+	case e.Row != Nowhere && e.Column != Nowhere:
+		return fmt.Sprintf("row %d, column %d %s", e.Row, e.Column, e.Problem)
+	case e.Row != Nowhere:
+		return fmt.Sprintf("row %d %s", e.Row, e.Problem)
+	case e.Column != Nowhere:
+		return fmt.Sprintf("column %d %s", e.Column, e.Problem)
+	}
+	return e.Problem
+}
+
+// Invalid formats an InputError. Callers in Go, C and Python all read it, so it
+// names settings in words, and in the syntax of no language.
+func Invalid(format string, args ...any) error { return InvalidAt(Nowhere, Nowhere, format, args...) }
+
+// InvalidAt formats an InputError about a row, a column or both, as in "is constant".
+func InvalidAt(row, column int, format string, args ...any) error {
+	return &InputError{row, column, fmt.Sprintf(format, args...)}
+}
 
 // CheckRange refuses a setting that is out of range.
 func CheckRange(what string, value, least, most int) error {
@@ -53,6 +76,9 @@ func CheckShape(n, dim int) error {
 
 // From checks m and views it as a cloud, without a copy if it is contiguous.
 func From(m *mat.Dense) (Cloud, error) {
+	if m == nil {
+		return Cloud{}, CheckShape(0, 0)
+	}
 	raw := m.RawMatrix()
 	if err := CheckShape(raw.Rows, raw.Cols); err != nil {
 		return Cloud{}, err
@@ -67,7 +93,7 @@ func From(m *mat.Dense) (Cloud, error) {
 			if math.IsNaN(x) {
 				what = "NaN"
 			}
-			return Cloud{}, Invalid("row %d, column %d is %s; drop or fill such values", i/c.Dim, i%c.Dim, what)
+			return Cloud{}, InvalidAt(i/c.Dim, i%c.Dim, "is %s; drop or fill such values", what)
 		}
 	}
 	return c, nil

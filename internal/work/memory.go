@@ -34,6 +34,7 @@ func (p *Pool) Account() *Account { return &Account{pool: p} }
 func (a *Account) Charge(bytes int) {
 	a.held.Add(int64(bytes))
 	p := a.pool
+	p.held.Add(int64(bytes))
 	needed := p.charged.Add(int64(bytes))
 	if needed > large {
 		p.wasLarge.Store(true)
@@ -44,7 +45,11 @@ func (a *Account) Charge(bytes int) {
 }
 
 // Close gives back everything that was charged.
-func (a *Account) Close() { a.pool.charged.Add(-a.held.Swap(0)) }
+func (a *Account) Close() {
+	bytes := a.held.Swap(0)
+	a.pool.held.Add(-bytes)
+	a.pool.charged.Add(-bytes)
+}
 
 const large = 200 << 20
 

@@ -16,28 +16,55 @@ type Pool struct {
 	workers int
 }
 
-type job struct {
+// An allowance is the cores and memory that one or more jobs share.
+type allowance struct {
 	crew
+	cores   int
+	budget  int64
+	charged atomic.Int64
+}
+
+// A job is what stops together, at the first failure.
+type job struct {
+	*allowance
 	stop     <-chan struct{}
+	reason   func() error // why stop was closed
 	failure  atomic.Pointer[error]
-	budget   int64
-	charged  atomic.Int64
+	held     atomic.Int64 // its part of what is charged
 	wasLarge atomic.Bool
 }
 
 type progress struct{ done, total atomic.Int64 }
 
-type poolKey struct{}
+type (
+	poolKey      struct{}
+	allowanceKey struct{}
+)
 
-// With returns a context whose computations share a new pool. Zero workers
-// means one for each core, and a zero budget means no limit on memory.
-func With(ctx context.Context, workers int, budget int64) (context.Context, *Pool) {
+func newAllowance(workers int, budget int64) *allowance {
 	if cores := runtime.GOMAXPROCS(0); workers <= 0 || workers > 4*cores {
 		workers = cores
 	}
-	p := &Pool{&job{crew: crew{errands: make(chan errand, workers)}, stop: ctx.Done(), budget: budget}, new(progress), workers}
-	p.idle.Store(int32(workers - 1))
+	a := &allowance{crew: crew{errands: make(chan errand, workers)}, cores: workers, budget: budget}
+	a.idle.Store(int32(workers - 1))
+	return a
+}
+
+func (a *allowance) newPool(ctx context.Context) *Pool {
+	return &Pool{&job{allowance: a, stop: ctx.Done(), reason: ctx.Err}, new(progress), a.cores}
+}
+
+// With returns a context whose computations are one job, on a new pool. Zero
+// workers means one for each core, and a zero budget means no limit on memory.
+func With(ctx context.Context, workers int, budget int64) (context.Context, *Pool) {
+	p := newAllowance(workers, budget).newPool(ctx)
 	return context.WithValue(ctx, poolKey{}, p), p
+}
+
+// Limit is like With, but each computation is a job of its own. So the context
+// outlives a failure, and may be given a deadline afterwards.
+func Limit(ctx context.Context, workers int, budget int64) context.Context {
+	return context.WithValue(ctx, allowanceKey{}, newAllowance(workers, budget))
 }
 
 // Run calls compute with the context's pool, or a new one if it has none, and
@@ -45,7 +72,12 @@ func With(ctx context.Context, workers int, budget int64) (context.Context, *Poo
 func Run[T any](ctx context.Context, compute func(*Pool) T) (result T, err error) {
 	p, ok := ctx.Value(poolKey{}).(*Pool)
 	if !ok {
-		_, p = With(ctx, 0, 0)
+		shared, limited := ctx.Value(allowanceKey{}).(*allowance)
+		if !limited {
+			shared = newAllowance(0, 0)
+		}
+		p = shared.newPool(ctx)
+		defer func() { shared.charged.Add(-p.held.Load()) }() // a failure leaves accounts open
 	}
 	p.guard(func() {
 		p.Check()
@@ -80,14 +112,14 @@ func (p *Pool) Fail(err error) {
 	}
 }
 
-// Check does not return if the job was cancelled or has failed.
+// Check does not return if the job was cancelled, is past its deadline or has failed.
 func (p *Pool) Check() {
 	if p.failure.Load() != nil {
 		panic(unwind{})
 	}
 	select {
 	case <-p.stop:
-		p.Fail(context.Canceled)
+		p.Fail(p.reason())
 	default:
 	}
 }

@@ -54,6 +54,28 @@ func TestNestedLoopsVisitEverythingOnce(t *testing.T) {
 	}
 }
 
+func TestJobsUnderOneLimitShareItAndGiveItBack(t *testing.T) {
+	ctx := Limit(context.Background(), 3, 100)
+	charge := func(bytes int, then func(*Pool)) error {
+		_, err := Run(ctx, func(p *Pool) int {
+			p.Account().Charge(bytes)
+			then(p)
+			return 0
+		})
+		return err
+	}
+	for range 2 {
+		err := charge(60, func(p *Pool) { p.Fail(charge(60, func(*Pool) {})) })
+		if memory, ok := errors.AsType[*MemoryError](err); !ok || memory.Needed != 120 {
+			t.Errorf("nested jobs gave %v", err)
+		}
+		var workers int
+		if err := charge(100, func(p *Pool) { workers = p.Workers() }); err != nil || workers != 3 {
+			t.Errorf("the next job had %d workers, and gave %v", workers, err)
+		}
+	}
+}
+
 func ExampleAccount() {
 	ctx, _ := With(context.Background(), 1, 5e6)
 	_, err := Run(ctx, func(p *Pool) []byte {
