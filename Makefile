@@ -22,6 +22,7 @@ lint: $(VENV)/test $(TOOLS)/staticcheck
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 test-go:
 	go test $(GO_PACKAGES)

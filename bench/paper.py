@@ -13,7 +13,7 @@ import numpy as np
 import xarray as xr
 
 import toporegimes as tr
-from toporegimes._palette import COLOURS, GREY
+from toporegimes._export.palette import COLOURS, GREY
 
 
 def lorenz96_regimes(b):

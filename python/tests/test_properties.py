@@ -8,7 +8,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from test_exactness import assert_same, by_gudhi
+from oracle import assert_same, by_gudhi
 
 import toporegimes as tr
 

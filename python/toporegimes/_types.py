@@ -1,7 +1,8 @@
-"""Type aliases, and the two conversions that every module needs."""
+"""Type aliases, and the few conversions that every room needs."""
 
 import importlib
 import operator
+from collections.abc import Sequence, Sized
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,13 +10,21 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
-AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
+Cuttable = TypeVar("Cuttable", Integers, list[Integers])
 
 
-def frozen(array: AnyArray) -> AnyArray:
-    """Make an array that belongs to a result read-only."""
-    array.flags.writeable = False
-    return array
+class Immutable:
+    """A base for frozen dataclasses, whose arrays it makes read-only when built or unpickled."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            for item in value if isinstance(value, list) else [value]:
+                if isinstance(item, np.ndarray):
+                    item.flags.writeable = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
 
 
 def whole(name: str, value: Any, least: int = -(2**63), most: int = 2**63 - 1) -> int:
@@ -39,3 +48,21 @@ def require(module: str, extra: str) -> Any:
             f"this needs {module}: install toporegimes with its '{extra}' extra, "
             f"as in pip install '.[{extra}]', or run pip install {module.split('.')[0]}"
         ) from error
+
+
+def cut(values: Cuttable, sizes: Integers) -> list[Cuttable]:
+    """Split values into consecutive pieces, for as long as they last."""
+    pieces, start = [], 0
+    for length in sizes:
+        if start == len(values):
+            break
+        pieces.append(values[start : (start := start + int(length))])
+    return pieces
+
+
+def join(pieces: Sequence[Integers]) -> Integers:
+    return np.concatenate([np.empty(0, np.int64), *pieces])
+
+
+def lengths(pieces: Sequence[Sized]) -> Integers:
+    return np.array([len(piece) for piece in pieces], np.int64)

@@ -12,14 +12,13 @@ from typing import Literal
 import numpy as np
 import xarray as xr
 
-from . import _abi
-from ._job import Runner
+from ._engine import calls
+from ._engine.job import Runner
 from ._types import whole
 
 __all__ = ["charney_devore", "gaussian", "lorenz63", "lorenz96"]
 
 Scheme = Literal["rk4", "euler"]
-_KINDS = ("gaussian", "lorenz63", "charney_devore", "lorenz96")
 _STEPS = {  # for RK4 and for Euler
     "gaussian": (1, 1),
     "lorenz63": (0.005, 5e-5),
@@ -111,10 +110,9 @@ def _simulate(
         raise ValueError(f"method is {method!r}; choose 'rk4' or 'euler'")
     euler = method == "euler"
     step = _STEPS[name][euler] if step is None else step
-    run = whole("n", n, 1), interval, step, spin_up, euler, whole("seed", seed, 0)
-    with Runner().run(
-        "simulate", _abi.System(_KINDS.index(name), tuple(parameters), *run), title=name
-    ) as job:
-        values = job.floats("points").reshape(n, -1).copy()
+    run = {"interval": interval, "step": step, "spin_up": spin_up}
+    values = calls.simulate(
+        Runner(), name, parameters, whole("n", n, 1), euler=euler, seed=whole("seed", seed, 0), **run
+    )
     coords = {"time": interval * np.arange(n), "variable": [f"x{k + 1}" for k in range(values.shape[1])]}
     return xr.DataArray(values, dims=("time", "variable"), coords=coords, name=name)

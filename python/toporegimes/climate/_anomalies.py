@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .._layout import time_steps
+from .._data import grid
+from .._data.layout import time_steps
 from .._types import Floats, whole
-from . import _grid
 
 
 def anomalies(field: xr.DataArray | xr.Dataset, *, harmonics: int = 3, detrend: bool = False) -> xr.DataArray:
@@ -17,8 +17,8 @@ def anomalies(field: xr.DataArray | xr.Dataset, *, harmonics: int = 3, detrend: 
     record of one season works too: harmonics that it cannot tell apart are merged.
     Each ensemble member has its own cycle.
     """
-    field = _grid.one_field(field)
-    times = _grid.dates(field)
+    field = grid.one_field(field)
+    times = grid.dates(field)
     time = times.dims[0]
     design = _design(times, whole("harmonics", harmonics, 0, 20), detrend)
     dtype = field.dtype if field.dtype.kind == "f" else np.dtype(float)

@@ -1,4 +1,4 @@
-"""Area-weighted empirical orthogonal functions, through xeofs."""
+"""Area-weighted empirical orthogonal functions."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -6,18 +6,15 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .._layout import Layout
-from .._projection import Projection, complete_part
-from .._samples import Samples, samples
-from .._types import Floats, require, whole
-from ._grid import area_weights
-
-_IN_MEMORY = 2**25  # values; a lazy field no larger than this is read once, not on every pass
-_EXACT = 2e9  # operations; a larger decomposition is randomised, with a fixed seed
+from .._data.eofs import decompose
+from .._data.layout import Layout
+from .._data.projection import Projection
+from .._data.samples import samples
+from .._types import Floats, Immutable, whole
 
 
 @dataclass(frozen=True, eq=False)
-class EOFs:
+class EOFs(Immutable):
     """The leading modes of a field.
 
     Attributes
@@ -64,45 +61,7 @@ def eofs(field: Any, k: int, *, sample_dim: str | None = None, member_dim: str |
     Ensemble members are pooled. Cells that are always masked, and then times with a
     missing cell, are left out.
     """
-    return decompose(samples(field, sample_dim, member_dim), whole("k", k, 1))
-
-
-def decompose(given: Samples, count: int) -> EOFs:
-    xeofs = require("xeofs", "climate")
-    values = given.values() if given.rows.size * given.columns.size <= _IN_MEMORY else given.matrix()
-    complete, kept = complete_part(values)
-    if count > (most := min(complete.sum() - 1, kept.sum())):
-        raise ValueError(
-            f"eofs is {count}, but {complete.sum()} times of {kept.sum()} cells have at most {most}"
-        )
-    values = values if complete.all() else values[complete]
-    values = values if kept.all() else values[:, kept]
-    mean, weights = np.asarray(values.mean(axis=0)), area_weights(given.columns)[kept]
-    if not np.isfinite(mean).all():
-        raise ValueError("the field holds infinity; mask those values or fill them")
-    centred = (values - mean) * weights
-
-    if hasattr(centred, "dask"):
-        options = {
-            "solver": "randomized",
-            "solver_kwargs": {"n_power_iter": 4, "n_oversamples": 20, "iterator": "QR"},
-        }
-    elif centred.size * min(centred.shape) <= _EXACT:
-        options = {"solver": "full", "solver_kwargs": {"full_matrices": False}}
-    else:
-        options = {"solver": "randomized", "solver_kwargs": {"n_iter": 10, "n_oversamples": 20}}
-    model = xeofs.single.EOF(count, center=False, check_nans=False, random_state=0, **options)
-    matrix = xr.DataArray(centred, {"time": np.arange(len(centred)), "cell": np.arange(len(mean))})
-    model.fit(matrix, "time")
-    fractions = model.explained_variance_ratio()
-    if not fractions.values[-1] > 1e-14:
-        raise ValueError(f"the field has fewer than {count} independent patterns; ask for fewer EOFs")
-
-    basis = np.array(model.components().transpose("mode", "cell"))
-    basis *= np.sign(basis[np.arange(count), np.abs(basis).argmax(axis=1)])[:, None]
-    scores = np.full((given.rows.size, count), np.nan)
-    scores[complete] = np.asarray(centred @ basis.T)
-    fractions = xr.DataArray(fractions.values, {"mode": np.arange(1, count + 1)}, name="variance_fraction")
-    return EOFs(
-        Projection(given.columns, kept, mean, weights, basis, np.ones(count)), scores, fractions, given.rows
-    )
+    given, k = samples(field, sample_dim, member_dim), whole("k", k, 1)
+    projection, scores, shares = decompose(given, k)
+    fractions = xr.DataArray(shares, {"mode": np.arange(1, k + 1)}, name="variance_fraction")
+    return EOFs(projection, scores, fractions, given.rows)

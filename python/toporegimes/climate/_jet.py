@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 import xarray as xr
 
-from .._layout import Layout, time_steps, usual_step
+from .._data import grid
+from .._data.layout import Layout, time_steps, usual_step
 from .._types import Floats
-from . import _grid
 from ._select import level, sector
 
 _LEVELS: dict[str, float | tuple[float, float]] = {"woollings": (700, 925), "parker": 850}
@@ -34,18 +34,18 @@ def jet_latitude(
     """
     if method not in _LEVELS:
         raise ValueError(f"method is {method!r}; choose 'woollings' or 'parker'")
-    u = _grid.one_field(u)
-    times = _grid.dates(u)
+    u = grid.one_field(u)
+    times = grid.dates(u)
     time, steps = str(times.dims[0]), time_steps(times.values)
     if steps is not None and steps.size and abs(usual_step(steps) - 1) > 0.01:
         raise ValueError(
             f"the jet index needs daily data in order, not steps of {usual_step(steps):g} days; resample it"
         )
     u = sector(u, lat=lat, lon=lon)
-    if _grid.find(u, "level"):
+    if grid.find(u, "level"):
         u = level(u, _LEVELS[method])
-    latitude = _grid.dimension(u, "latitude")
-    profile = u.astype(float).mean(_grid.dimension(u, "longitude"))
+    latitude = grid.dimension(u, "latitude")
+    profile = u.astype(float).mean(grid.dimension(u, "longitude"))
     if profile.chunks:
         profile = profile.chunk({time: -1})
     bounds = np.append(np.flatnonzero(~Layout.of(times, [time]).follows()), times.size)

@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from . import _grid
+from .._data import grid
 
 Field = TypeVar("Field", xr.DataArray, xr.Dataset)
 _INITIALS = "JFMAMJJASOND"
@@ -31,12 +31,12 @@ def sector(
     if any(edges is not None and np.shape(edges) != (2,) for edges in (lat, lon)):
         raise TypeError("lat and lon are pairs, as in lat=(20, 80), lon=(-80, 40)")
     if lat is not None:
-        name = _grid.dimension(field, "latitude")
+        name = grid.dimension(field, "latitude")
         values = field[name].values
         inside = np.flatnonzero((values >= min(lat) - _EDGE) & (values <= max(lat) + _EDGE))
         field = _take(field, name, inside[np.argsort(values[inside])], lat)
     if lon is not None:
-        name, (west, east) = _grid.dimension(field, "longitude"), lon
+        name, (west, east) = grid.dimension(field, "longitude"), lon
         width = 360 if east - west >= 360 else (east - west) % 360
         start = west - 360 if west + width > 360 and west >= 180 else west
         values = field[name].values.astype(float)
@@ -63,7 +63,7 @@ def season(field: Field, months: str | int | Iterable[int] = "DJF") -> Field:
                 f"{months!r} names no one run of months; give initials such as 'DJF', or numbers"
             )
         months = [(starts[0] + i) % 12 + 1 for i in range(len(months))]
-    months, times = [months] if isinstance(months, int) else list(months), _grid.dates(field)
+    months, times = [months] if isinstance(months, int) else list(months), grid.dates(field)
     if not set(months) <= set(range(1, 13)):
         raise ValueError(f"months are numbered 1 to 12, not {months}")
     inside = np.flatnonzero(times.dt.month.isin(months))
@@ -76,7 +76,7 @@ def season(field: Field, months: str | int | Iterable[int] = "DJF") -> Field:
 
 def level(field: xr.DataArray, hpa: float | tuple[float, float]) -> xr.DataArray:
     """Select a pressure level, or average those in a range. Give hPa, whatever the field's units."""
-    name = _grid.find(field, "level")
+    name = grid.find(field, "level")
     if name is None:
         raise ValueError(f"the field has no pressure coordinate among {list(field.coords)}; name it 'level'")
     if name not in field.dims:

@@ -4,6 +4,7 @@ Every plot takes and returns matplotlib axes, and uses colours that colour-blind
 readers can tell apart.
 """
 
-from .maps import betti, composites
+import lazy_loader
 
+__getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
 __all__ = ["betti", "composites"]

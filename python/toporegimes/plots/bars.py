@@ -1,37 +1,21 @@
 """Plots of lifespans: the bifiltration, the diagram and the barcode."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
+from .._export.panels import longest, sighted
+from .._results.bifiltration import Bifiltration
+from .._results.regimes import Regimes
+from .._results.slice import Slice
 from .style import COMPONENT, LOOP, one_axes
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from .._bifiltration import Bifiltration
-    from .._regimes import Regimes
-    from .._slice import Slice
-
-_SHOWN = 5  # bars of each degree at each threshold, as in the paper
 _MARKS: dict[str, dict[str, Any]] = {
     "component": {"marker": "o", "color": COMPONENT},
     "component of up to 3 rows": {"marker": "*", "color": COMPONENT, "alpha": 0.6},
     "loop": {"marker": "^", "color": LOOP},
 }
-
-
-def longest(b: Bifiltration) -> dict[str, list[tuple[float, float]]]:
-    """The threshold and lifespan of each finite bar that the paper's figure shows, by kind."""
-    kinds: dict[str, list[tuple[float, float]]] = {name: [] for name in _MARKS}
-    shown = max(_SHOWN, b.method.top)
-    for threshold, s in zip(b.thresholds, b, strict=True):
-        for (birth, death), size in zip(s.h0[1:shown], s.h0_sizes[1:shown], strict=True):
-            kinds["component" if size > 3 else "component of up to 3 rows"].append((threshold, death - birth))
-        kinds["loop"] += [(threshold, death - birth) for birth, death in s.h1[:shown]]
-    return kinds
 
 
 def draw_bifiltration(b: Bifiltration, given: Axes | None, r: Regimes | None = None) -> Axes:
@@ -65,11 +49,8 @@ def _draw_test(ax: Any, r: Regimes, nudge: float, top: float) -> None:
         [(f"components of {counted} or more", COMPONENT, "--"), ("loops", LOOP, ":")]
     ):
         ax.plot(thresholds, r.noise[:, degree], style, color=colour, label=f"noise: {name}", zorder=1)
-        seen = r._sightings[degree]
-        at = (
-            thresholds[seen[:, 0].astype(int)] + nudge * (2 * degree - 1),
-            np.minimum(seen[:, 2] - seen[:, 1], top),
-        )
+        where, lifespans = sighted(r, r.sightings[degree])
+        at = where + nudge * (2 * degree - 1), np.minimum(lifespans, top)
         ax.plot(*at, linestyle="", **_MARKS[("component", "loop")[degree]])  # it may not be among the longest
         x, y = x + at[0].tolist(), y + at[1].tolist()
     ax.plot(x, y, "o", markersize=13, markerfacecolor="none", color="black", label="significant")

@@ -1,32 +1,27 @@
 """Plots of the points themselves, in their first three coordinates."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
-from .._palette import GREY, colour, thin
-from .._slice import own_sizes
+from .._export.palette import GREY, colour, thin
+from .._export.panels import own_sizes, splits
+from .._results.bifiltration import Bifiltration
+from .._results.regimes import Regimes
+from .._results.slice import Component, Loop, Slice
 from .._types import Floats, Integers
 from .style import literal, many_axes, one_axes
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from .._bifiltration import Bifiltration
-    from .._regimes import Regimes
-    from .._slice import Component, Loop, Slice
 
 _MOST = 30_000
 
 
 def _frame(s: Slice, given: Axes | None) -> tuple[Any, Floats]:
     """Labelled axes, and the coordinates to draw on them. A single column is drawn against its row."""
-    ax = one_axes(given, solid=s._view.shape[1] == 3, size=(6.4, 5.6))
-    view, names = s._view, list(s._axes or (f"column {k}" for k in range(s._view.shape[1])))
+    ax = one_axes(given, solid=s.coordinates.shape[1] == 3, size=(6.4, 5.6))
+    view, names = s.coordinates, list(s.axis_names or (f"column {k}" for k in range(s.coordinates.shape[1])))
     if view.shape[1] == 1:
         view, names = np.column_stack([view, np.arange(len(view))]), [*names, "row"]
     if ax.name == "3d":
@@ -67,21 +62,17 @@ def _features(
         ax.legend(loc="upper left", fontsize="small", framealpha=0.85)
 
 
-def _splits(s: Slice) -> list[Component]:
-    return [c for c in s.components[1:] if c.size >= max(4, len(s.rows) / 100)]
-
-
 def _notable(slices: Iterable[Slice]) -> float:
     """The lifespan from which a feature is worth colouring."""
-    return max((f.lifespan for s in slices for f in (*_splits(s), *s.loops)), default=0) / 3
+    return max((f.lifespan for s in slices for f in (*splits(s), *s.loops)), default=0) / 3
 
 
 def draw_slice(
     s: Slice, given: Axes | None, components: int | None, loops: int | None, least: float | None = None
 ) -> Axes:
     least = _notable([s]) if least is None else least
-    splits = [c for c in _splits(s) if c.lifespan >= least]
-    shown = s.components[:components] if components is not None else s.components[: bool(splits)] + splits
+    lasting = [c for c in splits(s) if c.lifespan >= least]
+    shown = s.components[:components] if components is not None else s.components[: bool(lasting)] + lasting
     cycles = s.loops[:loops] if loops is not None else [loop for loop in s.loops if loop.lifespan >= least]
     ax, view = _frame(s, given)
     _features(ax, view, s.rows, shown, cycles, "component")
@@ -100,12 +91,12 @@ def draw_density(b: Bifiltration, given: Axes | None) -> Axes:
     ax, view = _frame(next(iter(b)), given)
     rows = thin(b.ranking, _MOST)[::-1]
     # Layers of rising density keep the dense core in view; 3-D axes would bury it.
-    values = b._density[rows]
+    values = b.row_density[rows]
     limits = {"vmin": values[np.isfinite(values)].min(), "vmax": values[np.isfinite(values)].max()}
     flat = {"depthshade": False} if ax.name == "3d" else {}
     for layer in np.array_split(rows, min(20, len(rows))):
         dots = ax.scatter(
-            *view[layer].T, c=b._density[layer], s=4, linewidths=0, rasterized=True, **limits, **flat
+            *view[layer].T, c=b.row_density[layer], s=4, linewidths=0, rasterized=True, **limits, **flat
         )
     ax.figure.colorbar(dots, ax=ax, label="density", shrink=0.7)
     return ax  # type: ignore[no-any-return]

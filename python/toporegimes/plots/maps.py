@@ -1,41 +1,17 @@
 """Plots of gridded values: composites, and Betti numbers over the plane."""
 
-from __future__ import annotations
-
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import matplotlib
 import numpy as np
 import xarray as xr
+from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from .._palette import colour
-from ..climate._grid import find
+from .._export.palette import colour
+from .._export.panels import as_maps, colour_range, quantity
 from .style import literal, many_axes, one_axes
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-
-def as_maps(composite: xr.DataArray) -> xr.DataArray:
-    """The composite as (regime, y, x) or (regime, column), ready to draw."""
-    if composite.ndim == 1:
-        composite = composite.expand_dims("column", 1)
-    if composite.ndim > 3:
-        raise ValueError(f"cannot map the dimensions {composite.dims[1:]}; select a level first")
-    order = [d for d in (find(composite, "latitude"), find(composite, "longitude")) if d in composite.dims]
-    return composite.transpose("regime", *order, ...)
-
-
-def colour_range(maps: xr.DataArray) -> tuple[float, float]:
-    """Symmetric about zero if the values have both signs."""
-    least, most = float(maps.min()), float(maps.max())
-    return (min(least, -most), max(most, -least)) if least < 0 < most else (least, most)
-
-
-def quantity(maps: xr.DataArray) -> str:
-    units = f" ({maps.attrs['units']})" if maps.attrs.get("units") else ""
-    return f"{maps.attrs.get('long_name', maps.name or 'mean')}{units}"
 
 
 def composites(composite: xr.DataArray, *, axes: Any = None) -> NDArray[Any]:
@@ -71,8 +47,6 @@ def composites(composite: xr.DataArray, *, axes: Any = None) -> NDArray[Any]:
 
 def betti(counts: xr.DataArray, *, ax: Axes | None = None, most: int = 6) -> Axes:
     """Draw the result of `Bifiltration.betti` as a heat map. Counts from `most` up share a colour."""
-    import matplotlib
-
     axes = one_axes(ax)
     most = max(1, min(most, int(counts.max())))
     shades = matplotlib.colormaps["viridis"].resampled(most + 1)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._palette import COLOURS
+from .._export.palette import COLOURS
 
 COMPONENT, LOOP = COLOURS[0], COLOURS[1]
 

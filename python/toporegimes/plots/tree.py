@@ -1,17 +1,10 @@
 """The plot of a cluster tree."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
+from matplotlib.axes import Axes
 
+from .._results.tree import ClusterTree
 from .style import LOOP, one_axes
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from .._tree import ClusterTree
 
 
 def draw_tree(tree: ClusterTree, given: Axes | None) -> Axes:

@@ -1,0 +1,1 @@
+"""The functions that turn data into results."""

@@ -1,0 +1,180 @@
+"""The one input path: arrays, DataFrames, DataArrays and Datasets become rows and columns."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._engine.settings import limit
+from .._types import Floats
+from .layout import MEMBER_NAMES, Layout
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_SAMPLE_NAMES = ("time", "valid_time", "date", "sample", "samples", "day", "t", "row")
+
+
+@dataclass(frozen=True)
+class Samples:
+    """An input whose values, of shape rows.shape + columns.shape, may still be lazy."""
+
+    data: Any
+    rows: Layout
+    columns: Layout
+
+    @property
+    def lazy(self) -> bool:
+        return hasattr(self.data, "dask")
+
+    def matrix(self) -> Any:
+        """The values as float64 rows. Lazy ones stay lazy, in small blocks of whole rows."""
+        data = self.data
+        if self.lazy:
+            last = len(self.rows.dims) - 1
+            sizes = [1] * last + [-1] * (data.ndim - last)
+            sizes[last] = max(1, min(2**22 // self.columns.size, max(data.chunks[last])))
+            data = data.rechunk(tuple(sizes))
+        return data.reshape(self.rows.size, self.columns.size).astype(np.float64, copy=False)
+
+    def values(self) -> Floats:
+        return np.asarray(self.matrix())
+
+
+def samples(
+    data: Any, sample_dim: str | None = None, member_dim: str | None = None, known: Collection[str] = ()
+) -> Samples:
+    """Sort any supported input into rows and columns, without copying it.
+
+    A table's columns with `known` names are never taken for dates or indices.
+    """
+    xr, pd = sys.modules.get("xarray"), sys.modules.get("pandas")  # neither is imported for a plain array
+    if xr and isinstance(data, xr.Dataset | xr.DataArray):
+        found = _from_xarray(data, sample_dim, member_dim)
+    elif sample_dim or member_dim:
+        raise ValueError("sample_dim and member_dim need an xarray input; otherwise rows are the samples")
+    elif pd and isinstance(data, pd.DataFrame | pd.Series):
+        found = _from_pandas(pd.DataFrame(data), known)
+    else:
+        found = _from_array(data)
+    if found.data.dtype.kind not in "biuf":
+        raise ValueError(f"the data has type {found.data.dtype}; pass real numbers")
+    rows, columns = found.rows.size, found.columns.size
+    if not rows or not columns:
+        raise ValueError(f"there are no points ({rows} rows, {columns} columns); pass at least one of each")
+    if rows > limit("rows") or columns > limit("columns"):
+        raise ValueError(
+            f"{rows} rows by {columns} columns is past the limit of {limit('rows')} rows and "
+            f"{limit('columns')} columns; thin the data"
+        )
+    return found
+
+
+def samples_like(data: Any, rows: Layout, known: Collection[str] = (), **dims: str | None) -> Samples:
+    """Sort new data, whose dimensions default to those of some fitted rows."""
+    fitted = dict(zip(("sample_dim", "member_dim"), reversed(rows.dims), strict=False))
+    present = {role: dim for role, dim in fitted.items() if dim in getattr(data, "dims", ())}
+    return samples(data, **present | {role: dim for role, dim in dims.items() if dim}, known=known)
+
+
+def _from_array(data: Any) -> Samples:
+    if isinstance(data, str) or hasattr(data, "__fspath__"):
+        raise TypeError(
+            f"the data must be an array, not a path; read it with toporegimes.read({str(data)!r})"
+        )
+    array = np.asanyarray(data)
+    if array.dtype == object:
+        try:
+            array = array.astype(float)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"the data must be a table of real numbers: {error}") from None
+    if isinstance(array, np.ma.MaskedArray) and array.dtype.kind in "biuf":
+        array = np.ma.filled(array.astype(float), np.nan)
+    if array.ndim not in (1, 2):
+        raise ValueError(f"the data has shape {array.shape}; pass rows of samples, of shape (n, d)")
+    shape = array.shape if array.ndim == 2 else (array.size, 1)
+    return Samples(np.asarray(array), Layout(("row",), shape[:1]), Layout(("column",), shape[1:]))
+
+
+def _from_pandas(frame: Any, known: Collection[str]) -> Samples:
+    import xarray as xr
+
+    from .frames import split_table
+
+    values, dim, coords = split_table(frame, known=known)
+    rows = Layout((dim,), (len(frame),), "pandas", coords, frame.index)
+    names = xr.Variable("variable", np.array([str(name) for name in values.columns]))
+    columns = Layout(("variable",), names.shape, "pandas", {"variable": names})
+    return Samples(values.to_numpy(float, na_value=np.nan), rows, columns)
+
+
+def _from_xarray(data: xr.Dataset | xr.DataArray, sample_dim: str | None, member_dim: str | None) -> Samples:
+    time, member = sample_dimension(data, sample_dim), member_dimension(data, member_dim)
+    rows = [member, time] if member and member != time else [time]
+    array = single_array(data, rows)
+    rows = [d for d in rows if d in array.dims]
+    array = array.squeeze([d for d in array.dims if d not in rows and array.sizes[d] == 1])
+    columns = [str(d) for d in array.dims if d not in rows]
+    return Samples(array.transpose(*rows, *columns).data, Layout.of(array, rows), Layout.of(array, columns))
+
+
+def sample_dimension(data: xr.Dataset | xr.DataArray, name: str | None = None) -> str:
+    """The dimension that is named, or has dates, or has a usual name, or else comes first."""
+    dims = [str(d) for d in data.dims]
+    if name is not None:
+        if name not in dims:
+            raise ValueError(f"there is no dimension {name!r}; the data has {dims}")
+        return name
+    dated = [d for d in dims if d in data.indexes and hasattr(data.indexes[d], "year")]
+    named = [d for usual in _SAMPLE_NAMES for d in dims if d.lower() == usual]
+    if "time" in dims or len(dated) == 1 or named:
+        return "time" if "time" in dims else (dated + named)[0]
+    if "time" in data.coords and data["time"].ndim == 1:  # it has been stacked with another dimension
+        return str(data["time"].dims[0])
+    if len(dims) == 1 or dims == ["dim_0", "dim_1"]:
+        return dims[0]
+    raise ValueError(f"none of the dimensions {dims} looks like time; name the samples' with sample_dim=")
+
+
+def member_dimension(data: xr.Dataset | xr.DataArray, name: str | None = None) -> str | None:
+    if name is not None:
+        return sample_dimension(data, name)
+    return next((str(d) for d in data.dims if str(d).lower() in MEMBER_NAMES), None)
+
+
+def data_variables(data: xr.Dataset, time: str) -> list[str]:
+    """The numeric variables that vary in time, less cell bounds."""
+    bounds = {v.attrs.get("bounds", v.encoding.get("bounds")) for v in data.variables.values()}
+    return [
+        str(name)
+        for name, v in data.data_vars.items()
+        if time in v.dims and v.dtype.kind in "iuf" and name not in bounds
+        if not any(word in str(name).lower() for word in ("bnds", "bounds"))
+    ]
+
+
+def single_array(data: xr.Dataset | xr.DataArray, rows: list[str]) -> xr.DataArray:
+    """A Dataset's one variable, or its several series side by side."""
+    import xarray as xr
+
+    if isinstance(data, xr.DataArray):
+        return data
+    names = data_variables(data, rows[-1])
+    if len(names) == 1:
+        return data[names[0]]
+    if not names or any(data[n].sizes[d] > 1 for n in names for d in data[n].dims if d not in rows):
+        raise ValueError(
+            f"the data must have one variable, or only series in time, but it has {names or 'none'}; select one"
+        )
+    return data[names].to_dataarray("variable")
+
+
+def one_a_row(name: str, values: Any, rows: int) -> Floats:
+    array: Floats = np.ma.filled(np.ma.asanyarray(values, float), np.nan)
+    if array.size != rows:
+        raise ValueError(f"{name} has {array.size} values for {rows} rows; give one value a row")
+    return np.asarray(array).ravel()

@@ -1,0 +1,4 @@
+from . import explorer as explorer
+from . import report as report
+from .storage.files import save as save
+from .storage.files import to_dataset as to_dataset

@@ -1,0 +1,1 @@
+"""Results as plain NetCDF. docs/files.md describes the format."""

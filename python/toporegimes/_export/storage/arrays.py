@@ -1,0 +1,32 @@
+"""Variables that hold pieces of different lengths."""
+
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+_MEASURES = {
+    "h0": ("end", ["birth", "death"]),
+    "h1": ("end", ["birth", "death"]),
+    "sightings": ("measure", ["slice", "birth", "death", "p_value", "dip"]),
+    "features": ("property", ["slice", "birth", "death", "p_value", "dip", "first_slice", "last_slice"]),
+}
+
+
+def add_ragged(out: xr.Dataset, variable: str, name: str, over: str, pieces: list[Any]) -> None:
+    """Store pieces end to end, with their lengths, as CF's contiguous ragged arrays do."""
+    dims: tuple[str, ...] = (f"{variable}_item",)
+    if name in _MEASURES:
+        dims += (_MEASURES[name][0],)
+        out.coords[dims[1]] = _MEASURES[name][1]
+    out[variable] = dims, np.concatenate(pieces)
+    out[f"{variable}_count"] = over, [len(piece) for piece in pieces], {"sample_dimension": dims[0]}
+
+
+def piece(saved: xr.Dataset, name: str, part: int = 0, *, dtype: type = np.int64) -> Any:
+    """A copy of a variable or, if it is ragged, of one of its pieces."""
+    values = saved.variables[name].values
+    if f"{name}_count" in saved.variables:
+        counts = saved.variables[f"{name}_count"].values
+        values = values[counts[:part].sum() :][: counts[part]]
+    return np.array(values, dtype)

@@ -1,0 +1,69 @@
+"""Saving and opening a whole result."""
+
+import json
+import os
+from dataclasses import asdict
+
+import xarray as xr
+
+from ... import __version__
+from ..._engine.settings import Test
+from ..._results.bifiltration import Bifiltration
+from ..._results.regimes import Regimes
+from ..._types import require
+from ..atomic import replacing
+from .layouts import add_layout, restore_layout
+from .slices import add_bifiltration, method_settings, restore_bifiltration
+from .verdict import add_verdict, restore_verdict
+
+FORMAT = 1
+
+
+def to_dataset(b: Bifiltration, r: Regimes | None = None) -> xr.Dataset:
+    out = xr.Dataset(coords={"threshold": list(b.thresholds), "degree": [0, 1]})
+    by_row, by_column = add_bifiltration(out, b)
+    by_row |= add_verdict(out, r) if r else {}
+    taken = {*map(str, out.variables), *map(str, out.dims), *by_row, *by_column}
+    layouts = {
+        "rows": add_layout(out, b.layout, by_row, taken),
+        "columns": add_layout(out, b.projection.columns, by_column, taken),
+    }
+    return out.assign_attrs(
+        toporegimes_format=FORMAT,
+        toporegimes_version=__version__,
+        settings=json.dumps(method_settings(b) | ({"test": asdict(r.test)} if r else {})),
+        layouts=json.dumps(layouts),
+    )
+
+
+def save(dataset: xr.Dataset, path: str | os.PathLike[str]) -> None:
+    require("netCDF4", "netcdf")
+    with replacing(path) as draft:
+        dataset.to_netcdf(draft, engine="netcdf4")
+
+
+def open(path: str | os.PathLike[str] | xr.Dataset) -> Bifiltration | Regimes:
+    """Read a result that `to_netcdf` saved, or `to_dataset` returned."""
+    if isinstance(path, xr.Dataset):
+        saved, source = path, "the dataset"
+    else:
+        require("netCDF4", "netcdf")
+        saved, source = xr.load_dataset(path, engine="netcdf4"), str(path)
+    version = saved.attrs.get("toporegimes_format")
+    if version is None:
+        raise ValueError(f"{source} is not a toporegimes result; read data with toporegimes.read")
+    if version > FORMAT:
+        raise ValueError(
+            f"{source} has format {version}, but this release reads up to {FORMAT}; upgrade toporegimes"
+        )
+    try:
+        return _restore(saved)
+    except KeyError as error:
+        raise ValueError(f"{source} lacks {error}; open the file as it was saved") from None
+
+
+def _restore(saved: xr.Dataset) -> Bifiltration | Regimes:
+    settings, layouts = json.loads(saved.attrs["settings"]), json.loads(saved.attrs["layouts"])
+    rows, columns = (restore_layout(saved, **layouts[role]) for role in ("rows", "columns"))
+    b = restore_bifiltration(saved, settings, rows, columns)
+    return restore_verdict(saved, b, Test(**settings["test"])) if "test" in settings else b

@@ -1,0 +1,5 @@
+from . import bars as bars
+from . import clouds as clouds
+from . import tree as tree
+from .maps import betti as betti
+from .maps import composites as composites
