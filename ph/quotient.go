@@ -53,7 +53,7 @@ const clustersPerWord = 64
 
 const wordBytes = 8
 
-func (q *quotient) words() int { return (len(q.nodes) + clustersPerWord - 1) / clustersPerWord }
+func (q *quotient) words() int { return (len(q.nodes) + (clustersPerWord - 1)) / clustersPerWord }
 
 func (q *quotient) joins(i int32) bitset  { return q.matrix[2*int(i)*q.stride:][:q.words()] }
 func (q *quotient) labels(i int32) bitset { return q.matrix[(2*int(i)+1)*q.stride:][:q.words()] }
