@@ -28,6 +28,7 @@ type local struct {
 
 // These say when a loop moves to a quotient, and so affect speed alone.
 const (
+	tunedBudget   = 4000 // the steps that a loop may take edge by edge
 	lowDimDegree  = 160  // the most edges to pass at one point
 	highDimDegree = 2048 // the same where boxes are poor bounds, and clusters help less
 

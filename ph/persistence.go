@@ -182,7 +182,7 @@ func Clusters(ctx context.Context, points *mat.Dense, length float64) ([]int, er
 
 func (o Options) budget() int {
 	if o.Budget == 0 {
-		return 4000
+		return tunedBudget
 	}
 	return min(o.Budget, math.MaxInt32)
 }

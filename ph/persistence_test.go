@@ -15,7 +15,7 @@ import (
 )
 
 // budgets force the quotient, a mixture, and the edge-by-edge path.
-var budgets = []int{1, 60, math.MaxInt32}
+var budgets = []int{1, 60, unlimited}
 
 // trials cuts a count down under -short, which the slow race detector uses.
 func trials(n int) int {
@@ -27,7 +27,15 @@ func trials(n int) int {
 
 func compute(t testing.TB, c cloud.Cloud, opts Options) *Slice {
 	t.Helper()
-	s, err := Persistence(context.Background(), c.Dense(), opts)
+	return computeWithin(t, 0, c, opts)
+}
+
+// within returns a context that sets a loop's budget; zero is the tuned one.
+func within(budget int) context.Context { return work.WithLoopBudget(context.Background(), budget) }
+
+func computeWithin(t testing.TB, budget int, c cloud.Cloud, opts Options) *Slice {
+	t.Helper()
+	s, err := Persistence(within(budget), c.Dense(), opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +50,7 @@ func checkAgainstNaive(t *testing.T, c cloud.Cloud, entry []float64) {
 	t.Helper()
 	want := reduceNaively(c, entry)
 	for _, budget := range budgets {
-		checkSlice(t, compute(t, c, Options{Top: 12, Budget: budget, Entry: entry}), want)
+		checkSlice(t, computeWithin(t, budget, c, Options{Top: 12, Entry: entry}), want)
 	}
 }
 
@@ -108,9 +116,9 @@ func TestPathsAgreeOnLargerClouds(t *testing.T) {
 		if i%3 == 0 {
 			entry = entryTimes(rng, c)
 		}
-		want := compute(t, c, Options{Budget: math.MaxInt32, Entry: entry})
+		want := computeWithin(t, unlimited, c, Options{Entry: entry})
 		for _, budget := range []int{0, 1, 60} {
-			if !sameBars(compute(t, c, Options{Budget: budget, Entry: entry}), want.H0, want.H1) {
+			if !sameBars(computeWithin(t, budget, c, Options{Entry: entry}), want.H0, want.H1) {
 				t.Errorf("shape %d, budget %d: the barcodes differ", i%shapes, budget)
 			}
 		}
@@ -129,7 +137,7 @@ func TestSlicesEqualTheirOwnPersistence(t *testing.T) {
 		for range 8 {
 			sizes = append(sizes, 1+rng.IntN(c.N))
 		}
-		got, err := Bifiltration(context.Background(), c.Dense(), ranking, sizes, Options{Budget: budgets[i/3%3]})
+		got, err := Bifiltration(within(budgets[i/3%3]), c.Dense(), ranking, sizes, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -36,7 +36,7 @@ func BenchmarkReduce(b *testing.B) {
 				b.StopTimer()
 				s := started(c.shape, c.n, c.dim)
 				b.StartTimer()
-				s.finish(Options{}.budget())
+				s.finish(tunedBudget)
 			}
 		})
 	}
@@ -45,7 +45,7 @@ func BenchmarkReduce(b *testing.B) {
 func TestHotLoopsDoNotAllocate(t *testing.T) {
 	s := started(0, 5000, 3)
 	scout := &scout{filtration: s.filtration, found: make([]edge, 0, 10*s.N)}
-	local := newLocal(&reduction{filtration: s.filtration, births: s.births, cocycles: s.cocycles, budget: 4000})
+	local := newLocal(&reduction{filtration: s.filtration, births: s.births, cocycles: s.cocycles, budget: tunedBudget})
 	for name, pass := range map[string]func(){
 		"search": func() {
 			for v := range int32(s.N) {
