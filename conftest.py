@@ -38,3 +38,25 @@ def _scratch(tmp_path):
     yield
     os.chdir(before)
     plt.close("all")
+
+
+def _fail_if_skipped(report):
+    """CI has everything that the tests need once it has the shared data, so a skip there hides a fault."""
+    if (
+        report.skipped
+        and not hasattr(report, "wasxfail")
+        and os.environ.get("CI") == "true"
+        and SHARED.is_dir()
+    ):
+        report.outcome, report.longrepr = "failed", f"no test may be skipped in CI. {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped((yield))
