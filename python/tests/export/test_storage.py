@@ -72,11 +72,11 @@ def test_a_failed_write_leaves_the_old_file(monkeypatch):
     r = tr.open(FIXTURE)
     Path("r.nc").write_text("earlier")
 
-    def fail(self, path, **_):
-        Path(path).write_text("half")
+    def fail(self, store):
+        store.set_dimension("half", 1)
         raise OSError("disk full")
 
-    monkeypatch.setattr(xr.Dataset, "to_netcdf", fail)
+    monkeypatch.setattr(xr.Dataset, "dump_to_store", fail)
     with pytest.raises(OSError, match="disk full"):
         r.to_netcdf("r.nc")
     assert [(p.name, p.read_text()) for p in Path().iterdir()] == [("r.nc", "earlier")]

@@ -69,3 +69,16 @@ def test_the_cluster_tree_needs_a_length(distance):
 
 def test_jetlat_splits_in_two(jetlat):
     assert [leaf.size for leaf in tr.bifiltration(jetlat).cluster_tree().leaves[-2:]] == [873, 108]
+
+
+def test_a_degree_may_be_any_number_equal_to_0_or_1():
+    b = tr.bifiltration(cloud(np.random.default_rng(0), "ring", 200, 2))
+    for degree, same in [(1, 1.0), (1, True), (0, np.float32(0))]:
+        assert b.betti(same, thresholds=[50, 90]).identical(b.betti(degree, thresholds=[50, 90]))
+    with pytest.raises(ValueError, match="0 for components"):
+        b.betti(0.5)
+
+
+def test_slices_can_be_reversed():
+    b = tr.bifiltration(blobs(100)[0], thresholds=[20, 50, 90])
+    assert [s.threshold for s in reversed(b)] == [90, 50, 20]

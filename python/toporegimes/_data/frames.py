@@ -41,9 +41,9 @@ def split_table(
         frame = frame.set_axis(pd.RangeIndex(len(frame)) if times is None else pd.Index(times))
     keep, times = _sort_columns(frame, dayfirst, known)
     index = frame.index.to_timestamp() if isinstance(frame.index, pd.PeriodIndex) else frame.index
-    if times is None and index.dtype.kind not in "biufM":
+    if times is None and index.dtype.kind not in "biufmM":
         times = _dates(index.name, index.to_series(), dayfirst)
-    if index.dtype.kind not in "biufM" or (index.dtype.kind != "M" and not index.is_monotonic_increasing):
+    if index.dtype.kind not in "biufmM" or (index.dtype.kind != "M" and not index.is_monotonic_increasing):
         index = pd.RangeIndex(len(frame))
     ticks = pd.Index(index if times is None or index.dtype.kind == "M" else times)
     dim = "time" if ticks.dtype.kind == "M" else "row"
@@ -64,10 +64,16 @@ def _time_coords(dim: str, ticks: Any) -> dict[str, xr.Variable]:
     """Times with no zone: days are those of the zone, and anything finer is in UTC. `utc` has the instants."""
     if (zone := getattr(ticks, "tz", None)) is None:
         return {dim: xr.Variable(dim, ticks.to_numpy())}
-    name = str(zone) if isinstance(zone, datetime.timezone) else getattr(zone, "key", "UTC")
+    name = zone_name(zone)
     utc, local = ticks.tz_convert(None), ticks.tz_localize(None)
     plain = local if local.unique().normalize().is_unique else utc
     return {dim: xr.Variable(dim, plain.to_numpy()), "utc": xr.Variable(dim, utc.to_numpy(), {"zone": name})}
+
+
+def zone_name(zone: Any) -> str:
+    """A name from which pandas rebuilds a zone of zoneinfo, pytz or a fixed offset. Any other becomes UTC."""
+    name = getattr(zone, "key", None) or getattr(zone, "zone", None)
+    return name or str(datetime.timezone(zone.utcoffset(None) or datetime.timedelta()))
 
 
 def _is_member(name: Any, column: Any, ticks: Any) -> bool:
@@ -154,7 +160,11 @@ def _dates(name: Any, column: Any, dayfirst: bool | None) -> Any:
     if column.dtype.kind == "M":
         return column
     text = column.astype(str).str.strip()
-    if not len(text) or text.iloc[:100].str.lower().str.fullmatch(DATE).mean() <= 0.5:
+    if (
+        column.dtype.kind == "m"
+        or not len(text)
+        or text.iloc[:100].str.lower().str.fullmatch(DATE).mean() <= 0.5
+    ):
         return None
     # Daily data keeps its own days, whatever its offset from UTC.
     if text.drop_duplicates().str[:10].is_unique:

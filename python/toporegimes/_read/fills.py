@@ -20,9 +20,12 @@ def without_fills(array: xr.DataArray) -> xr.DataArray:
     if not array.chunks:
         return array.copy(data=_blank_fills(array.values, axis))
     dtype = np.promote_types(array.dtype, np.float32)
-    return array.copy(
-        data=array.data.map_blocks(lambda b: _blank_fills(b, axis).astype(dtype, copy=False), dtype=dtype)
-    )
+    blanked = array.data.map_blocks(_blank_block, axis, dtype, dtype=dtype)
+    return array.copy(data=blanked)
+
+
+def _blank_block(block: Any, axis: int | None, dtype: Any) -> Any:
+    return _blank_fills(block, axis).astype(dtype, copy=False)
 
 
 def _blank_fills(values: Any, axis: int | None) -> Any:

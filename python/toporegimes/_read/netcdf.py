@@ -1,20 +1,36 @@
 """The field or the series in a NetCDF file."""
 
+import contextlib
 import importlib.util
+import os
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import xarray as xr
 
 from .._data.samples import data_variables, member_dimension, sample_dimension, single_array
 from .._types import require
+from .lock import LOCK
+
+
+@contextlib.contextmanager
+def opened(path: str | os.PathLike[str], **options: Any) -> Iterator[xr.Dataset]:
+    """Open a file under the lock. What stays lazy reopens it, under the lock again, when it is read."""
+    require("netCDF4", "netcdf")
+    with LOCK, warnings.catch_warnings():
+        warnings.simplefilter("ignore", xr.SerializationWarning)  # these are about calendars, which all work
+        with xr.open_dataset(path, engine="netcdf4", lock=LOCK, **options) as dataset:
+            yield dataset
 
 
 def read_netcdf(path: Path, variable: str | None) -> xr.DataArray:
-    require("netCDF4", "netcdf")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", xr.SerializationWarning)  # these are about calendars, which all work
-        dataset = xr.open_dataset(path, engine="netcdf4", decode_timedelta=False)
+    with opened(path, decode_timedelta=False) as dataset:
+        return _field(dataset, path, variable)
+
+
+def _field(dataset: xr.Dataset, path: Path, variable: str | None) -> xr.DataArray:
     if "toporegimes_format" in dataset.attrs:
         raise ValueError(f"{path} is a saved result, not data; load it with toporegimes.open")
     if variable is not None and variable not in dataset.data_vars:
@@ -35,5 +51,4 @@ def read_netcdf(path: Path, variable: str | None) -> xr.DataArray:
             {d: 1 for d in rows[:-1] if d in array.dims}
             | {time: max(1, 2**22 * array.sizes[time] // array.size)}
         )
-    with dataset:
-        return array.load()
+    return array.load()

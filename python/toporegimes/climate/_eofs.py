@@ -34,15 +34,11 @@ class EOFs(Immutable):
 
     @property
     def patterns(self) -> xr.DataArray:
-        return self.projection.unflatten(self.projection.basis, "mode").assign_coords(self._modes)  # type: ignore[arg-type]
+        return self.projection.patterns()  # type: ignore[return-value]
 
     @property
     def pcs(self) -> xr.DataArray:
         return self._label(self.scores, self._rows)
-
-    @property
-    def _modes(self) -> dict[str, Any]:
-        return {"mode": self.variance_fraction["mode"].values}
 
     def project(
         self, new: Any, *, sample_dim: str | None = None, member_dim: str | None = None
@@ -52,7 +48,11 @@ class EOFs(Immutable):
         return self._label(self.projection.apply(given), given.rows)
 
     def _label(self, scores: Floats, rows: Layout) -> xr.DataArray:
-        return rows.array(scores.T, "pcs", ("mode",)).assign_coords(self._modes).transpose(..., "mode")
+        return (
+            rows.array(scores.T, "pcs", ("mode",))
+            .assign_coords(mode=self.variance_fraction["mode"].values)
+            .transpose(..., "mode")
+        )
 
 
 def eofs(field: Any, k: int, *, sample_dim: str | None = None, member_dim: str | None = None) -> EOFs:

@@ -26,7 +26,7 @@ def add_ragged(out: xr.Dataset, variable: str, name: str, over: str, pieces: lis
 def piece(saved: xr.Dataset, name: str, part: int = 0, *, dtype: type = np.int64) -> Any:
     """A copy of a variable or, if it is ragged, of one of its pieces."""
     values = saved.variables[name].values
-    if f"{name}_count" in saved.variables:
+    if f"{name}_count" in saved.data_vars:
         counts = saved.variables[f"{name}_count"].values
         values = values[counts[:part].sum() :][: counts[part]]
     return np.array(values, dtype)

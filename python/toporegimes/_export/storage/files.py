@@ -8,10 +8,13 @@ import xarray as xr
 
 from ... import __version__
 from ..._engine.settings import Test
+from ..._read.lock import LOCK
+from ..._read.netcdf import opened
 from ..._results.bifiltration import Bifiltration
 from ..._results.regimes import Regimes
 from ..._types import require
 from ..atomic import replacing
+from .coordinates import dumps, loads
 from .layouts import add_layout, restore_layout
 from .slices import add_bifiltration, method_settings, restore_bifiltration
 from .verdict import add_verdict, restore_verdict
@@ -32,14 +35,14 @@ def to_dataset(b: Bifiltration, r: Regimes | None = None) -> xr.Dataset:
         toporegimes_format=FORMAT,
         toporegimes_version=__version__,
         settings=json.dumps(method_settings(b) | ({"test": asdict(r.test)} if r else {})),
-        layouts=json.dumps(layouts),
+        layouts=dumps(layouts),
     )
 
 
 def save(dataset: xr.Dataset, path: str | os.PathLike[str]) -> None:
     require("netCDF4", "netcdf")
-    with replacing(path) as draft:
-        dataset.to_netcdf(draft, engine="netcdf4")
+    with replacing(path) as draft, LOCK, xr.backends.NetCDF4DataStore.open(draft, "w", lock=LOCK) as store:  # type: ignore[no-untyped-call]
+        dataset.dump_to_store(store)  # to_netcdf cannot be given a lock
 
 
 def open(path: str | os.PathLike[str] | xr.Dataset) -> Bifiltration | Regimes:
@@ -47,8 +50,8 @@ def open(path: str | os.PathLike[str] | xr.Dataset) -> Bifiltration | Regimes:
     if isinstance(path, xr.Dataset):
         saved, source = path, "the dataset"
     else:
-        require("netCDF4", "netcdf")
-        saved, source = xr.load_dataset(path, engine="netcdf4"), str(path)
+        with opened(path, decode_times=False, decode_timedelta=False) as file:
+            saved, source = file.load(), str(path)
     version = saved.attrs.get("toporegimes_format")
     if version is None:
         raise ValueError(f"{source} is not a toporegimes result; read data with toporegimes.read")
@@ -63,7 +66,7 @@ def open(path: str | os.PathLike[str] | xr.Dataset) -> Bifiltration | Regimes:
 
 
 def _restore(saved: xr.Dataset) -> Bifiltration | Regimes:
-    settings, layouts = json.loads(saved.attrs["settings"]), json.loads(saved.attrs["layouts"])
-    rows, columns = (restore_layout(saved, **layouts[role]) for role in ("rows", "columns"))
+    settings, layouts = json.loads(saved.attrs["settings"]), loads(saved.attrs["layouts"])
+    rows, columns = (restore_layout(saved, layouts[role]) for role in ("rows", "columns"))
     b = restore_bifiltration(saved, settings, rows, columns)
     return restore_verdict(saved, b, Test(**settings["test"])) if "test" in settings else b

@@ -1,28 +1,45 @@
 """The input's rows and columns, and the variables on them."""
 
+import re
 from typing import Any
 
 import xarray as xr
 
 from ..._data.layout import Layout
+from .coordinates import pack, unpack
+from .index import add_index, restore_index
 
 
 def add_layout(out: xr.Dataset, layout: Layout, variables: dict[str, Any], taken: set[str]) -> dict[str, Any]:
-    """Add variables on a layout, and describe it. Its dimensions and coordinates keep any names not taken."""
-    names = {n: f"data_{n}" if n in taken else n.replace("/", "_") for n in (*layout.dims, *layout.coords)}
+    """Add variables on a layout, and describe it. Its own names are kept, if NetCDF allows and they are not taken."""
+    names, notes = {}, {}
+    for own in dict.fromkeys((*layout.dims, *layout.coords)):
+        name = re.sub(r"^\W|[/\s]|^$", "_", own)
+        while name in taken:
+            name = f"data_{name}"
+        names[own] = name
+        taken.add(name)
+    for own, coordinate in layout.coords.items():
+        stored, notes[own] = pack(coordinate)
+        out.coords[names[own]] = [names[str(d)] for d in stored.dims], stored.values, stored.attrs
+    dims = [names[d] for d in layout.dims]
     for name, values in variables.items():
-        array = layout.array(values, lead=(" lead",) * (values.ndim - 1))
-        array = array.rename({old: new for old, new in names.items() if old != new})
-        out[name] = array.rename({" lead": "axis"}) if values.ndim > 1 else array
-    return {"kind": layout.kind, "dims": layout.dims, "coords": list(layout.coords), "names": names}
+        out[name] = ["axis"] * (values.ndim - 1) + dims, values.reshape(values.shape[:-1] + layout.shape)
+    index = {} if layout.index is None else {"index": add_index(out, layout.index, dims[0])}
+    return {
+        "kind": layout.kind,
+        "dims": layout.dims,
+        "coords": list(layout.coords),
+        "names": names,
+        "notes": notes,
+    } | index
 
 
-def restore_layout(
-    saved: xr.Dataset, kind: Any, dims: list[str], coords: list[str], names: dict[str, str]
-) -> Layout:
+def restore_layout(saved: xr.Dataset, described: dict[str, Any]) -> Layout:
+    names, dims, coords = described["names"], tuple(described["dims"]), {}
     back = {new: old for old, new in names.items()}
-    stored = {name: saved[names[name]] for name in coords}
-    variables = {
-        name: xr.Variable([back[str(d)] for d in c.dims], c.values, c.attrs) for name, c in stored.items()
-    }
-    return Layout(tuple(dims), tuple(saved.sizes[names[d]] for d in dims), kind, variables)
+    for own in described["coords"]:
+        stored = unpack(saved.variables[names[own]], described.get("notes", {}).get(own, {}))
+        coords[own] = xr.Variable([back[str(d)] for d in stored.dims], stored.values, stored.attrs)
+    index = restore_index(saved, described["index"]) if "index" in described else None
+    return Layout(dims, tuple(saved.sizes[names[d]] for d in dims), described["kind"], coords, index)
