@@ -18,9 +18,8 @@ class Immutable:
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
-            for item in value if isinstance(value, list) else [value]:
-                if isinstance(item, np.ndarray):
-                    item.flags.writeable = False
+            if isinstance(value, np.ndarray):
+                value.setflags(write=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

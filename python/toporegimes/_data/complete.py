@@ -27,9 +27,9 @@ class CompleteRows:
         """The caller's number for each."""
         return np.flatnonzero(self.mask)
 
-    @property
+    @cached_property
     def all(self) -> bool:
-        return len(self.numbers) == len(self.mask)
+        return bool(self.mask.all())
 
     def take(self, values: Any) -> Any:
         """Of values for all the rows, those for the complete ones."""
@@ -45,9 +45,9 @@ class CompleteRows:
 
     def to_callers(self, rows: Any) -> Any:
         """Renumber an array of complete rows, or nested lists of them."""
-        if isinstance(rows, list):
-            return [self.to_callers(part) for part in rows]
-        return rows if self.all else self.numbers[rows]
+        if self.all:
+            return rows
+        return [self.to_callers(part) for part in rows] if isinstance(rows, list) else self.numbers[rows]
 
     def from_callers(self, rows: Any) -> Any:
         """The inverse of `to_callers`."""

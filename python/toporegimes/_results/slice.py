@@ -53,6 +53,10 @@ class Loop(Bar):
 
     parts: list[Integers]
 
+    def __post_init__(self) -> None:
+        for part in self.parts:
+            part.setflags(write=False)
+
     @property
     def cycle(self) -> Integers:
         return self.parts[0]
