@@ -69,7 +69,7 @@ func (g Given) Estimate(ctx context.Context, points *mat.Dense) (Estimate, error
 			pool.Fail(cloud.Invalid("the density has %d values for %d rows; give one value a row", len(g), c.N))
 		}
 		if i := slices.IndexFunc(g, math.IsNaN); i >= 0 {
-			pool.Fail(cloud.Invalid("the density of row %d is NaN; give a number for every row", i))
+			pool.Fail(cloud.InvalidAt(i, cloud.Nowhere, "has a density of NaN; give a number for every row"))
 		}
 		return Estimate{Values: slices.Clone(g)}
 	})

@@ -71,10 +71,10 @@ func (k KDE) Whiten(points *mat.Dense) (whitened *mat.Dense, logVolume float64, 
 		return nil, 0, err
 	}
 	if c.N <= c.Dim {
-		return nil, 0, cloud.Invalid("there are too few rows for a kernel density: %d rows of %d columns. Rows are samples, so transpose the data if need be; for wide data use eofs= or density=\"dtm\"", c.N, c.Dim)
+		return nil, 0, cloud.Invalid("there are too few rows for a kernel density: %d rows of %d columns. Rows are samples, so transpose the data if need be; for wide data set eofs, or choose the dtm density", c.N, c.Dim)
 	}
 	if c.Dim > MaxKDEColumns {
-		return nil, 0, cloud.Invalid("a kernel density cannot rank %d columns (the most is %d); reduce them with eofs=, or use density=\"dtm\"", c.Dim, MaxKDEColumns)
+		return nil, 0, cloud.Invalid("a kernel density cannot rank %d columns (the most is %d); set eofs to reduce them, or choose the dtm density", c.Dim, MaxKDEColumns)
 	}
 	if !(k.Factor == 0 || k.Factor >= 1e-6 && k.Factor <= 1e6) {
 		return nil, 0, cloud.Invalid("the bandwidth is %g; it must be from 1e-6 to 1e6", k.Factor)
@@ -86,11 +86,11 @@ func (k KDE) Whiten(points *mat.Dense) (whitened *mat.Dense, logVolume float64, 
 	white := c.Standardise(mean, spread)
 	lower, dependent := white.Cholesky()
 	if dependent >= 0 {
-		return nil, 0, cloud.Invalid("column %d is collinear with the columns before it, so a kernel density is undefined; drop it, or use eofs= or density=\"dtm\"", dependent)
+		return nil, 0, cloud.InvalidAt(cloud.Nowhere, dependent, "is collinear with the columns before it, so a kernel density is undefined; drop it, set eofs, or choose the dtm density")
 	}
 	var inverse mat.TriDense
 	if err = inverse.InverseTri(lower); err != nil {
-		return nil, 0, cloud.Invalid("the columns are collinear, so a kernel density is undefined; use eofs= or density=\"dtm\"")
+		return nil, 0, cloud.Invalid("the columns are collinear, so a kernel density is undefined; set eofs, or choose the dtm density")
 	}
 	width := k.factor(c)
 	inverse.ScaleTri(1/width, &inverse)

@@ -30,7 +30,7 @@ func (f *filtration) setEntries(times []float64) {
 	for row, t := range times {
 		scaled := math.Ldexp(t, f.Shift)
 		if !(t >= 0 && scaled < latestEntry) {
-			f.pool.Fail(cloud.Invalid("the entry of row %d is %g; it must be a distance, from 0 to 1e8 times the largest coordinate", row, t))
+			f.pool.Fail(cloud.InvalidAt(row, cloud.Nowhere, "has an entry of %g; it must be a distance, from 0 to 1e8 times the largest coordinate", t))
 		}
 		v := f.PointOf[row]
 		if f.entry.ofRow[row] = scaled * scaled; scaled*scaled < f.entry.ofNode[v] {

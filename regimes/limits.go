@@ -25,7 +25,7 @@ func LeastSize(rows int) int { return max(MinMembers, (rows-1)/100+1) }
 // Limits bound what a computation may use. A field that is not positive sets no bound.
 type Limits struct {
 	Workers int   // cores; by default GOMAXPROCS
-	Memory  int64 // bytes of live data; garbage can add as much again
+	Memory  int64 // bytes of live data; garbage comes on top
 }
 
 // WithLimits returns a context that holds every function of this module to the

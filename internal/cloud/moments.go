@@ -44,9 +44,9 @@ func (c Cloud) Moments() (mean, spread []float64, err error) {
 	for k := range slices.Backward(spread) {
 		spread[k] = unit[k] * math.Sqrt(spread[k]/float64(c.N))
 		if !(spread[k] <= math.MaxFloat64) {
-			err = Invalid("column %d is too large to scale; divide it by a constant first", k)
+			err = InvalidAt(Nowhere, k, "is too large to scale; divide it by a constant first")
 		} else if spread[k] <= 1e-15*math.Abs(mean[k]) {
-			err = Invalid("column %d is constant, so it cannot be scaled; drop it", k)
+			err = InvalidAt(Nowhere, k, "is constant, so it cannot be scaled; drop it")
 		}
 	}
 	return mean, spread, err
@@ -113,7 +113,7 @@ func (c Cloud) EOFs(pool *work.Pool, count int) (mean []float64, basis *mat.Dens
 // have any variance, greatest first, each with its largest loading positive.
 func (c Cloud) Principal(pool *work.Pool) (mean []float64, basis *mat.Dense) {
 	if c.Dim > MaxEOFColumns {
-		pool.Fail(Invalid("%d columns are too many to decompose here (the most is %d); reduce them with eofs= first", c.Dim, MaxEOFColumns))
+		pool.Fail(Invalid("%d columns are too many to decompose here (the most is %d); reduce them to a few EOFs first", c.Dim, MaxEOFColumns))
 	}
 	account := pool.Account()
 	defer account.Close()
