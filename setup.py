@@ -22,7 +22,8 @@ class BuildGo(build_ext):
         if not shutil.which("go"):
             raise PlatformError("Building toporegimes needs Go 1.26 or later: see https://go.dev/doc/install")
         compiler = subprocess.check_output(["go", "env", "CC"], text=True, cwd=ROOT)
-        if not shutil.which(shlex.split(compiler)[0]):
+        # Go allows quotes round the program but no escapes, so a Windows path keeps its backslashes.
+        if not shutil.which(shlex.split(compiler, posix=False)[0].strip("'\"")):
             raise PlatformError("Building toporegimes needs a C compiler: install gcc or clang, or set CC")
         library = Path(self.get_ext_fullpath(ext.name)).resolve()
         subprocess.run(
