@@ -1,7 +1,6 @@
 package main
 
-// #define TR_TYPES_ONLY
-// #include "toporegimes.h"
+// #include "exports.h"
 import "C"
 
 import (
@@ -10,9 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"toporegimes/density"
 	"toporegimes/internal/cloud"
-	"toporegimes/regimes"
 )
 
 // A C integer array is viewed as []int, which needs a 64-bit platform.
@@ -41,6 +38,23 @@ func deref[T any](d *decoder, p *T) (value T) {
 	return value
 }
 
+// maxSettings is past any size that a struct will reach, and stops a size that
+// was never set from sending a read far astray.
+const maxSettings = 4096
+
+// settings copies a struct that starts with its size, as the caller's header has it.
+func settings[T any](d *decoder, p *T) (value T) {
+	size := deref(d, (*int)(unsafe.Pointer(p)))
+	if !d.require(size >= 8 && size <= maxSettings && size%8 == 0, "a struct's size field is wrong; set it to the size of the struct") {
+		return value
+	}
+	given := unsafe.Slice((*int64)(unsafe.Pointer(p)), size/8)
+	known := copy(unsafe.Slice((*int64)(unsafe.Pointer(&value)), unsafe.Sizeof(value)/8), given)
+	isSet := func(word int64) bool { return word != 0 }
+	d.require(!slices.ContainsFunc(given[known:], isSet), "a struct sets a field that this library does not know; upgrade the library")
+	return value
+}
+
 func view[T float64 | int](d *decoder, data unsafe.Pointer, length C.int64_t) []T {
 	if length == 0 || !d.require(data != nil, "a pointer is null") || !d.require(length > 0 && length < 1<<44, "a length is negative or too large") {
 		return nil
@@ -66,37 +80,6 @@ func (d *decoder) matrix(p *C.tr_matrix) *mat.Dense {
 	return mat.NewDense(int(m.rows), int(m.columns), data)
 }
 
-func (d *decoder) method(p *C.tr_method) regimes.Method {
-	m := deref(d, p)
-	method := regimes.Method{
-		Thresholds: d.vector(m.thresholds), Unscaled: m.unscaled != 0, EOFs: int(m.eofs), Reverse: m.reverse != 0, Top: int(m.top),
-	}
-	switch m.density {
-	case C.TR_KDE:
-		method.Density = density.KDE{Factor: float64(m.bandwidth), Silverman: m.silverman != 0, Exact: m.exact != 0}
-	case C.TR_BINS:
-		method.Density = density.Bins{Cells: int(m.count)}
-	case C.TR_DTM:
-		method.Density = density.DTM{K: int(m.count)}
-	case C.TR_SPEED:
-		method.Density = density.Speed{Gaps: slices.Concat(d.indices(m.gaps), d.indices(m.members))}
-	case C.TR_GIVEN:
-		method.Density = density.Given(d.vector(m.values))
-	default:
-		d.require(false, "there is no such kind of density")
-	}
-	return method
-}
-
-func (d *decoder) test(p *C.tr_test, method *C.tr_method) regimes.Test {
-	t, m := deref(d, p), deref(d, method)
-	test := regimes.Test{
-		Null: regimes.Null(t.null), Alpha: float64(t.alpha), Seed: uint64(t.seed), Gaps: d.indices(m.gaps), Members: d.indices(m.members),
-	}
-	d.fail(test.CheckCount(int(t.surrogates)))
-	return test
-}
-
 // cut splits values into consecutive pieces.
 func cut[T any](d *decoder, values []T, lengths []int) (pieces [][]T) {
 	for _, n := range lengths {
@@ -106,24 +89,4 @@ func cut[T any](d *decoder, values []T, lengths []int) (pieces [][]T) {
 		pieces, values = append(pieces, values[:n]), values[n:]
 	}
 	return pieces
-}
-
-// lifespans views pairs of values as cells.
-func lifespans(values []float64) regimes.Lifespans {
-	return unsafe.Slice((*[2]float64)(unsafe.Pointer(unsafe.SliceData(values))), len(values)/2)
-}
-
-func (d *decoder) verdict(p *C.tr_regimes) *regimes.Verdict {
-	r := deref(d, p)
-	v := &regimes.Verdict{Levels: lifespans(d.vector(r.levels))}
-	for _, members := range cut(d, d.indices(r.members), d.indices(r.member_counts)) {
-		v.Components = append(v.Components, regimes.Feature{Members: members})
-	}
-	where := d.indices(r.loop_slices)
-	for i, parts := range cut(d, cut(d, d.indices(r.cycles), d.indices(r.cycle_lengths)), d.indices(r.loop_parts)) {
-		if d.require(i < len(where), "a loop has no slice") {
-			v.Loops = append(v.Loops, regimes.Feature{Sighting: regimes.Sighting{Slice: where[i]}, Parts: parts})
-		}
-	}
-	return v
 }

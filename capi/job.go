@@ -1,7 +1,6 @@
 package main
 
-// #define TR_TYPES_ONLY
-// #include "toporegimes.h"
+// #include "exports.h"
 import "C"
 
 import (
@@ -11,7 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"toporegimes/internal/cloud"
 	"toporegimes/internal/work"
@@ -20,9 +18,9 @@ import (
 type job struct {
 	pool   *work.Pool
 	cancel context.CancelFunc
-	ended  chan struct{} // once it is closed, arrays and err may be read
-	arrays arrays
-	err    error
+	ended  chan struct{} // once it is closed, the rest may be read
+	output
+	outcome C.int64_t
 }
 
 var (
@@ -39,28 +37,51 @@ func init() {
 	debug.SetGCPercent(40)
 }
 
-// start runs compute as a job.
-func start(limits *C.tr_limits, d *decoder, compute func(context.Context, *work.Pool, arrays)) C.tr_job {
+// start runs compute as a job, unless its arguments were refused.
+func start(limits *C.tr_limits, d *decoder, compute func(context.Context, *work.Pool, output)) C.tr_job {
 	var l C.tr_limits
 	if limits != nil {
-		l = *limits
+		l = settings(d, limits)
 	}
-	d.require(l.workers >= 0 && l.max_memory >= 0, "workers and max_memory must not be negative")
+	d.require(l.workers >= 0 && l.max_memory >= 0, "the workers and the memory must not be negative")
 	ctx, cancel := context.WithCancel(context.Background())
 	ctx, pool := work.With(ctx, int(l.workers), int64(l.max_memory))
 	j := &job{pool: pool, cancel: cancel, ended: make(chan struct{})}
 	go func() {
 		defer close(j.ended)
-		j.arrays, j.err = work.Run(ctx, func(pool *work.Pool) arrays {
+		var err error
+		j.output, err = work.Run(ctx, func(pool *work.Pool) output {
 			pool.Fail(d.err)
-			out := arrays{}
+			out := newOutput()
 			compute(ctx, pool, out)
 			return out
 		})
+		if err != nil {
+			j.outcome, j.output = explain(err)
+		}
 	}()
 	handle := lastJob.Add(1)
 	jobs.Store(handle, j)
 	return C.tr_job(handle)
+}
+
+// explain returns the status and the results of a job that failed.
+func explain(err error) (C.int64_t, output) {
+	out := newOutput()
+	putText(out, C.TR_ERROR_MESSAGE, err.Error())
+	if input, ok := errors.AsType[*cloud.InputError](err); ok {
+		put(out, C.TR_ERROR_ROW, []int{input.Row})
+		put(out, C.TR_ERROR_COLUMN, []int{input.Column})
+		putText(out, C.TR_ERROR_PROBLEM, input.Problem)
+		return C.TR_INVALID, out
+	}
+	switch {
+	case errors.As(err, new(*work.MemoryError)):
+		return C.TR_MEMORY, out
+	case errors.Is(err, context.Canceled): // by tr_close, on another thread
+		return C.TR_STALE, out
+	}
+	return C.TR_INTERNAL, out
 }
 
 func find(handle C.tr_job) (*job, bool) {
@@ -74,20 +95,10 @@ func find(handle C.tr_job) (*job, bool) {
 func (j *job) status() C.int64_t {
 	select {
 	case <-j.ended:
+		return j.outcome
 	default:
 		return C.TR_RUNNING
 	}
-	switch {
-	case j.err == nil:
-		return C.TR_OK
-	case errors.As(j.err, new(*cloud.InputError)):
-		return C.TR_INVALID
-	case errors.As(j.err, new(*work.MemoryError)):
-		return C.TR_MEMORY
-	case errors.Is(j.err, context.Canceled):
-		return C.TR_STALE
-	}
-	return C.TR_INTERNAL
 }
 
 //export tr_abi_version
@@ -114,49 +125,6 @@ func tr_wait(handle C.tr_job, milliseconds C.int64_t, done, total *C.int64_t) C.
 		*total = C.int64_t(t)
 	}
 	return status
-}
-
-//export tr_message
-func tr_message(handle C.tr_job, buffer *C.char, capacity C.int64_t) C.int64_t {
-	j, ok := find(handle)
-	if !ok {
-		return C.TR_STALE
-	}
-	var message string
-	if j.status() < 0 {
-		message = j.err.Error()
-	}
-	if buffer != nil && capacity > 0 {
-		out := unsafe.Slice((*byte)(unsafe.Pointer(buffer)), min(int(capacity), len(message)+1))
-		out[copy(out[:len(out)-1], message)] = 0
-	}
-	return C.int64_t(len(message) + 1)
-}
-
-//export tr_doubles
-func tr_doubles(handle C.tr_job, name *C.char, slice C.int64_t, buffer *C.double, capacity C.int64_t) C.int64_t {
-	return read(handle, name, slice, (*float64)(buffer), capacity)
-}
-
-//export tr_integers
-func tr_integers(handle C.tr_job, name *C.char, slice C.int64_t, buffer *C.int64_t, capacity C.int64_t) C.int64_t {
-	return read(handle, name, slice, (*int)(unsafe.Pointer(buffer)), capacity)
-}
-
-func read[T float64 | int](handle C.tr_job, name *C.char, slice C.int64_t, buffer *T, capacity C.int64_t) C.int64_t {
-	j, ok := find(handle)
-	if !ok {
-		return C.TR_STALE
-	}
-	if j.status() != C.TR_OK || name == nil || capacity < 0 || buffer == nil && capacity > 0 {
-		return C.TR_INVALID
-	}
-	values, ok := j.arrays[key{C.GoString(name), int(slice)}].([]T)
-	if !ok {
-		return C.TR_INVALID
-	}
-	copy(unsafe.Slice(buffer, min(int(capacity), len(values))), values)
-	return C.int64_t(len(values))
 }
 
 //export tr_close

@@ -2,18 +2,26 @@
  * for regimes that is built on it.
  *
  * Every computation is a job. A starter returns a handle at once; tr_wait tells
- * when the job has ended; tr_doubles and tr_integers copy out its arrays; and
+ * when the job has ended; tr_doubles and tr_integers copy out its results; and
  * tr_close, which is always needed, cancels it if need be and frees it:
  *
- *     tr_job job = tr_persistence(NULL, &points, NULL, 5, 0);
+ *     tr_job job = tr_persistence(NULL, &points, TR_NEW(tr_options, .top = 5));
  *     while (tr_wait(job, 50, NULL, NULL) == TR_RUNNING) {}
- *     int64_t n = tr_doubles(job, "h1", 0, NULL, 0);
- *     tr_doubles(job, "h1", 0, buffer, n);
+ *     int64_t loops = tr_doubles(job, TR_H1_BIRTH, 0, NULL, 0);
+ *     tr_doubles(job, TR_H1_BIRTH, 0, births, loops);
  *     tr_close(job);
  *
  * Starters copy the structs that they are given. The arrays that those point to
  * are read in place, never written, and must last until tr_close. Bad arguments
  * are reported by tr_wait. Any thread may call any function.
+ *
+ * A struct of settings starts with its own size, so that it can grow at the end.
+ * The library takes the fields that an older caller lacks as zero, and refuses a
+ * newer caller only if a field that it does not know is set.
+ *
+ * A result is an array with a name, marked (d) for doubles, (i) for integers or
+ * (t) for text. A table is one result for each column. A list of lists is two
+ * results: the values end to end, and the length of each list.
  */
 #ifndef TOPOREGIMES_H
 #define TOPOREGIMES_H
@@ -24,7 +32,22 @@
 extern "C" {
 #endif
 
-#define TR_ABI_VERSION 1
+/* It changes only when a program built with an older header would break. */
+#define TR_ABI_VERSION 2
+
+/* Returns the TR_ABI_VERSION with which the library was built. */
+int64_t tr_abi_version(void);
+
+/* Points to settings with their size, the given fields, and zeros for the rest.
+ * C++ has no such literal: zero a variable, and set its size. */
+#define TR_NEW(type, ...) (&(type){.size = sizeof(type), __VA_ARGS__})
+
+/* Views of the caller's arrays. Rows are samples, stored one after another. */
+typedef struct { const double *data; int64_t rows, columns; } tr_matrix;
+typedef struct { const double *data; int64_t length; } tr_vector;
+typedef struct { const int64_t *data; int64_t length; } tr_indices;
+
+/* ---- Jobs ---- */
 
 typedef int64_t tr_job;
 
@@ -37,149 +60,201 @@ enum tr_status {
     TR_STALE = -4     /* there is no such job, or it was closed */
 };
 
-/* Rows are samples, stored one after another. */
-typedef struct { const double *data; int64_t rows, columns; } tr_matrix;
-typedef struct { const double *data; int64_t length; } tr_vector;
-typedef struct { const int64_t *data; int64_t length; } tr_indices;
+/* What a job may use. Starters take a null pointer for all zeros. */
+typedef struct {
+    int64_t size;
+    int64_t workers;    /* 0 is one for each core */
+    int64_t max_memory; /* in bytes; 0 is no limit */
+} tr_limits;
 
-/* Zeros, or a null pointer for the whole, mean all cores and no limit in bytes. */
-typedef struct { int64_t workers, max_memory; } tr_limits;
+/* Waits up to the given time and returns a tr_status. done and total, if not
+ * null, get the progress; total can grow as the job goes on. */
+int64_t tr_wait(tr_job job, int64_t milliseconds, int64_t *done, int64_t *total);
 
-enum tr_density_kind { TR_KDE, TR_BINS, TR_DTM, TR_SPEED, TR_GIVEN };
+/* Copy up to capacity values of an ended job's result, and return its length. They
+ * return TR_INVALID if it has no such result, or TR_STALE. slice is 0 unless the
+ * result belongs to one slice of a bifiltration. Text is UTF-8, cut to fit and
+ * always ended by a zero byte, which its length includes. */
+int64_t tr_doubles(tr_job job, const char *name, int64_t slice, double *buffer, int64_t capacity);
+int64_t tr_integers(tr_job job, const char *name, int64_t slice, int64_t *buffer, int64_t capacity);
+int64_t tr_text(tr_job job, const char *name, int64_t slice, char *buffer, int64_t capacity);
+
+/* A job that failed has only these results, and the last three only for TR_INVALID. */
+#define TR_ERROR_MESSAGE "error_message" /* (t) why it failed */
+#define TR_ERROR_ROW "error_row"         /* (i) the row at fault, or -1 */
+#define TR_ERROR_COLUMN "error_column"   /* (i) the column at fault, or -1 */
+#define TR_ERROR_PROBLEM "error_problem" /* (t) the message after that row and column, such as "is constant" */
+
+/* Cancels a job, waits for it to stop, and frees it. Returns TR_OK or TR_STALE. */
+int64_t tr_close(tr_job job);
+
+/* ---- Bounds ---- */
+
+/* Returns the bound with one of these names, or TR_INVALID. */
+int64_t tr_bound(const char *name);
+#define TR_BOUND_ROWS "rows"               /* the most rows */
+#define TR_BOUND_COLUMNS "columns"         /* the most columns */
+#define TR_BOUND_KDE_COLUMNS "kde_columns" /* the most columns for TR_KDE */
+#define TR_BOUND_EOF_COLUMNS "eof_columns" /* the most columns whose EOFs can be found */
+#define TR_BOUND_TOP "top"                 /* the largest top */
+#define TR_BOUND_THRESHOLDS "thresholds"   /* the most thresholds */
+#define TR_BOUND_DRAWS "draws"             /* the most surrogates or bootstrap draws */
+#define TR_BOUND_MEMBERS "members"         /* the fewest rows that ever count as a component */
+
+/* Returns the fewest members with which a component of so many rows may be a regime. */
+int64_t tr_least_size(int64_t rows);
+
+/* ---- One cloud, as it is ---- */
+
+typedef struct {
+    int64_t size;
+    int64_t top;     /* how many components get their members, and how many loops a cycle */
+    tr_vector entry; /* the scale at which each row enters, or none for all at 0 */
+} tr_options;
+
+/* The persistence of points. Bars come longest first. */
+tr_job tr_persistence(const tr_limits *limits, const tr_matrix *points, const tr_options *options);
+#define TR_H0_BIRTH "h0_birth"           /* (d) for each component */
+#define TR_H0_DEATH "h0_death"           /* (d) */
+#define TR_H0_SIZES "h0_sizes"           /* (i) its number of members */
+#define TR_H1_BIRTH "h1_birth"           /* (d) for each loop */
+#define TR_H1_DEATH "h1_death"           /* (d) */
+#define TR_MEMBERS "members"             /* (i) the rows of the top components */
+#define TR_MEMBER_COUNTS "member_counts" /* (i) how many each has */
+#define TR_CYCLES "cycles"               /* (i) the rows of the cycles of the top loops */
+#define TR_CYCLE_LENGTHS "cycle_lengths" /* (i) how many each cycle has */
+#define TR_LOOP_PARTS "loop_parts"       /* (i) how many cycles each loop has; a lone one is the shortest through the birth edge */
+
+/* The components of points when the edges of up to a distance are in. */
+tr_job tr_clusters(const tr_limits *limits, const tr_matrix *points, double distance);
+#define TR_CLUSTERS "clusters" /* (i) a component number for each row, from 0 */
+
+/* The nearest of the points to each query. */
+tr_job tr_nearest(const tr_limits *limits, const tr_matrix *points, const tr_matrix *queries);
+#define TR_NEAREST "nearest" /* (i) a row of points for each query */
+
+/* ---- The method ---- */
+
+enum tr_density_kind { TR_KDE = 0, TR_BINS = 1, TR_DTM = 2, TR_SPEED = 3, TR_GIVEN = 4 };
 
 /* How to scale, rank and slice. All zeros is the paper's method with top 0. */
 typedef struct {
-    int64_t density;      /* a tr_density_kind */
-    double bandwidth;     /* TR_KDE: SciPy's factor, or 0 for a rule */
-    int64_t silverman;    /* TR_KDE: Silverman's rule, not Scott's */
-    int64_t exact;        /* TR_KDE: never use the gridded estimate */
-    int64_t count;        /* TR_BINS: cells an axis. TR_DTM: neighbours */
-    tr_vector values;     /* TR_GIVEN: one a row, larger for denser */
-    tr_vector thresholds; /* ascending percentages, or none for 10, 20 ... 100 */
-    int64_t unscaled;     /* do not scale columns to unit variance */
-    int64_t eofs;         /* if not 0, keep this many principal components */
-    int64_t reverse;      /* keep the least dense rows */
-    int64_t top;          /* how many features get members or a cycle */
-    tr_indices gaps;      /* the rows that do not follow on from the row before */
-    tr_indices members;   /* the rows at which a new ensemble member starts */
+    int64_t size;
+    int64_t density;          /* a tr_density_kind */
+    double bandwidth;         /* TR_KDE: SciPy's factor, or 0 for a rule */
+    int64_t silverman;        /* TR_KDE: Silverman's rule, not Scott's */
+    int64_t exact;            /* TR_KDE: never use the gridded estimate */
+    int64_t bins;             /* TR_BINS: cells an axis */
+    int64_t neighbours;       /* TR_DTM: how many, the row itself included */
+    tr_vector values;         /* TR_GIVEN: one a row, larger for denser */
+    tr_vector thresholds;     /* ascending percentages, or none for 10, 20 ... 100 */
+    int64_t unscaled;         /* do not scale columns to unit variance */
+    int64_t eofs;             /* if not 0, keep this many principal components */
+    int64_t reverse;          /* keep the least dense rows */
+    int64_t top;              /* as in tr_options */
+    tr_indices gaps;          /* the rows that do not follow on from the row before */
+    tr_indices member_starts; /* the rows at which a new ensemble member starts */
 } tr_method;
 
-enum tr_null_kind { TR_PHASE, TR_AR1, TR_GAUSSIAN, TR_PAPER };
+/* Only scales: points = (data - mean) basis' / scale. */
+tr_job tr_project(const tr_limits *limits, const tr_matrix *data, const tr_method *method);
+#define TR_POINTS "points" /* (d) a matrix, one row a sample */
+#define TR_MEAN "mean"     /* (d) for each column of data */
+#define TR_BASIS "basis"   /* (d) a matrix, one row an EOF; empty for the identity */
+#define TR_SCALE "scale"   /* (d) for each column of points */
+
+/* Only ranks, and takes the points as they are. */
+tr_job tr_density(const tr_limits *limits, const tr_matrix *points, const tr_method *method);
+#define TR_DENSITY "density"         /* (d) for each row */
+#define TR_APPROXIMATE "approximate" /* (i) 1 if the gridded kernel estimate was used, or else 0 */
+
+/* Scales, ranks and slices. It has the results of tr_project and tr_density, those
+ * of tr_persistence for each slice, and two more. */
+tr_job tr_bifiltration(const tr_limits *limits, const tr_matrix *data, const tr_method *method);
+#define TR_RANKING "ranking" /* (i) the rows in the order in which slices take them */
+#define TR_SIZES "sizes"     /* (i) how many each slice takes */
+
+/* ---- The test. Its starters take the TR_POINTS of tr_bifiltration, and the same method. ---- */
+
+enum tr_null_kind { TR_PHASE = 0, TR_AR1 = 1, TR_GAUSSIAN = 2, TR_PAPER = 3 };
 
 typedef struct {
+    int64_t size;
     int64_t null;       /* a tr_null_kind */
     int64_t surrogates; /* how many there are in all */
     double alpha;
     uint64_t seed;
 } tr_test;
 
-enum tr_system_kind { TR_NOISE, TR_LORENZ63, TR_CHARNEY_DEVORE, TR_LORENZ96 };
+/* Returns TR_OK if a test could give a verdict. Otherwise it returns TR_INVALID,
+ * and copies the reason into message as tr_text would. */
+int64_t tr_check_test(const tr_test *test, char *message, int64_t capacity);
 
-/* The parameters are, for TR_NOISE: columns. TR_LORENZ63: sigma, rho, beta.
- * TR_CHARNEY_DEVORE: b, beta, gamma, C, x1*, x4*. TR_LORENZ96: K, J, F, h, b, c. */
-typedef struct {
-    int64_t kind; /* a tr_system_kind */
-    double parameters[6];
-    int64_t samples;
-    double interval, step, spin_up; /* not used by TR_NOISE */
-    int64_t euler;                  /* forward Euler, not RK4 */
-    uint64_t seed;
-} tr_system;
+/* Runs the method on count surrogates, numbered from first. */
+tr_job tr_noise(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, int64_t first, int64_t count);
+#define TR_H0_LONGEST "h0_longest" /* (d) the longest lifespan that counts, by run and then slice */
+#define TR_H1_LONGEST "h1_longest" /* (d) */
+
+/* Draws one of those surrogates as TR_POINTS, scaled as the data was. */
+tr_job tr_surrogate(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, int64_t number);
+
+/* Has the results of tr_noise for one run, on the points themselves. With
+ * tr_surrogate, this is how to test with a ranking of your own. */
+tr_job tr_longest(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test);
+
+/* Sets the data against the noise of all the surrogates. A sighting is a significant
+ * bar. A feature is a distinct regime, described by its strongest sighting. The
+ * features' rows are in TR_MEMBERS to TR_LOOP_PARTS. */
+tr_job tr_verdict(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, const tr_vector *h0_longest, const tr_vector *h1_longest);
+#define TR_H0_LEVEL "h0_level"                 /* (d) the lifespan to beat in each slice */
+#define TR_H1_LEVEL "h1_level"                 /* (d) */
+#define TR_SIGHTING_DEGREE "sighting_degree"   /* (i) 0 for a component, 1 for a loop */
+#define TR_SIGHTING_SLICE "sighting_slice"     /* (i) */
+#define TR_SIGHTING_BIRTH "sighting_birth"     /* (d) */
+#define TR_SIGHTING_DEATH "sighting_death"     /* (d) */
+#define TR_SIGHTING_P_VALUE "sighting_p_value" /* (d) */
+#define TR_SIGHTING_DIP "sighting_dip"         /* (d) in standard errors */
+#define TR_FEATURE_DEGREE "feature_degree"     /* (i) as for sightings */
+#define TR_FEATURE_SLICE "feature_slice"       /* (i) */
+#define TR_FEATURE_BIRTH "feature_birth"       /* (d) */
+#define TR_FEATURE_DEATH "feature_death"       /* (d) */
+#define TR_FEATURE_P_VALUE "feature_p_value"   /* (d) */
+#define TR_FEATURE_DIP "feature_dip"           /* (d) */
+#define TR_FEATURE_FIRST "feature_first"       /* (i) the first slice in which it is significant */
+#define TR_FEATURE_LAST "feature_last"         /* (i) and the last */
+#define TR_CORE "core"                         /* (i) for each row, the regime that holds it, or -1 */
+#define TR_LABELS "labels"                     /* (i) its nearest regime, or -1 if there is none */
 
 /* The regimes of a verdict, as tr_verdict gave them. */
 typedef struct {
-    tr_vector levels;
+    int64_t size;
+    tr_vector h0_level, h1_level;
     tr_indices members, member_counts;
     tr_indices cycles, cycle_lengths, loop_parts, loop_slices;
 } tr_regimes;
 
-#ifndef TR_TYPES_ONLY
-
-/* Returns the TR_ABI_VERSION with which the library was built. */
-int64_t tr_abi_version(void);
-
-/* Waits up to the given time and returns a tr_status. done and total, if not
- * null, get the progress; total can grow as the job goes on. */
-int64_t tr_wait(tr_job job, int64_t milliseconds, int64_t *done, int64_t *total);
-
-/* Copies why a job failed, cut to fit and ended by a zero byte. Returns the
- * capacity that the whole needs, or TR_STALE. */
-int64_t tr_message(tr_job job, char *buffer, int64_t capacity);
-
-/* Copy up to capacity values of a finished job's array, and return its length.
- * They return TR_INVALID if it has no such array, or TR_STALE. Arrays marked
- * (d) below are doubles, and the others integers. slice is 0 unless stated. */
-int64_t tr_doubles(tr_job job, const char *name, int64_t slice, double *buffer, int64_t capacity);
-int64_t tr_integers(tr_job job, const char *name, int64_t slice, int64_t *buffer, int64_t capacity);
-
-/* Cancels a job, waits for it to stop, and frees it. Returns TR_OK or TR_STALE. */
-int64_t tr_close(tr_job job);
-
-/* The persistence of points as they are. entry may be null, or give the scale at
- * which each row enters. budget is a tuning knob; pass 0.
- *   h0, h1 (d)     birth and death of each bar, longest first
- *   h0_sizes       the number of members of each bar in h0
- *   members        those of the top components, one after another
- *   loop_parts     for each top loop, how many cycles represent it; one means
- *                  that it is the shortest through the birth edge
- *   cycle_lengths  the number of rows in each of those cycles
- *   cycles         their rows, one cycle after another */
-tr_job tr_persistence(const tr_limits *limits, const tr_matrix *points, const tr_vector *entry, int64_t top, int64_t budget);
-
-/* The components of points as they are, when edges of up to a distance are in.
- *   labels  a component number for each row, from 0 */
-tr_job tr_clusters(const tr_limits *limits, const tr_matrix *points, double distance);
-
-/* Scales, ranks and slices. It has the arrays of tr_persistence for each slice, and
- *   points (d)              the coordinates in which distances were measured
- *   mean, basis, scale (d)  points = (data - mean) basis' / scale; no basis is the identity
- *   density (d)             one value a row
- *   approximate             1 if the gridded kernel estimate was used
- *   ranking, sizes          slice i is the first sizes[i] rows of ranking */
-tr_job tr_bifiltration(const tr_limits *limits, const tr_matrix *data, const tr_method *method);
-
-/* Only scales. It has points, mean, basis and scale, as above. */
-tr_job tr_project(const tr_limits *limits, const tr_matrix *data, const tr_method *method);
-
-/* Ranks points as they are. It has density (d) and approximate, as above. */
-tr_job tr_density(const tr_limits *limits, const tr_matrix *points, const tr_method *method);
-
-/* Samples a system.
- *   points (d)  one row a sample */
-tr_job tr_simulate(const tr_limits *limits, const tr_system *system);
-
-/* The next five take the points of tr_bifiltration, and the same method. */
-
-/* Runs the method on count surrogates, numbered from first. If count is 0, it runs
- * on the points themselves, which is how to use a ranking of your own.
- *   noise (d)  the longest lifespan, by run, threshold and degree */
-tr_job tr_noise(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, int64_t first, int64_t count);
-
-/* Draws one of those surrogates.
- *   points (d)  scaled as the data was */
-tr_job tr_surrogate(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, int64_t number);
-
-/* Sets the data against the noise of all the surrogates.
- *   levels (d)     the lifespan to beat, by threshold and degree
- *   sightings (d)  slice 0 or 1 is the degree. For each significant bar: its
- *                  slice, birth, death, p-value and dip
- *   features (d)   likewise for each distinct regime, followed by the first and
- *                  last slices in which it is significant
- *   members, member_counts             the rows of the components
- *   cycles, cycle_lengths, loop_parts  the loops, as in tr_persistence
- *   core, labels   a regime number for each row, or -1 */
-tr_job tr_verdict(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, const tr_vector *noise);
-
 /* Reruns the method on count block-bootstrap draws, numbered from first. block is
- * the rows in a block, or 0 for the default.
- *   recurrences  for each regime, the number of draws in which it recurs */
+ * the rows in a block, or 0 for the default. */
 tr_job tr_recurrences(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_regimes *regimes, int64_t block, uint64_t seed, int64_t first, int64_t count);
+#define TR_RECURRENCES "recurrences" /* (i) for each regime, the draws in which it recurs */
 
-/* Finds the nearest of the points to each query.
- *   rows  one for each query */
-tr_job tr_nearest(const tr_limits *limits, const tr_matrix *points, const tr_matrix *queries);
+/* ---- Test data. Each starter has TR_POINTS. ---- */
 
-#endif
+/* How to integrate and sample a system. Times are in its own units. */
+typedef struct {
+    int64_t size;
+    int64_t samples;
+    double interval; /* between samples */
+    double step;     /* the longest step */
+    double spin_up;  /* discarded before the first sample */
+    int64_t euler;   /* forward Euler, not RK4 */
+    uint64_t seed;
+} tr_run;
+
+tr_job tr_gaussian(const tr_limits *limits, int64_t rows, int64_t columns, uint64_t seed);
+tr_job tr_lorenz63(const tr_limits *limits, const tr_run *run, double sigma, double rho, double beta);
+tr_job tr_charney_devore(const tr_limits *limits, const tr_run *run, double b, double beta, double gamma, double c, double x1_star, double x4_star);
+tr_job tr_lorenz96(const tr_limits *limits, const tr_run *run, int64_t k, int64_t j, double f, double h, double b, double c);
 
 #ifdef __cplusplus
 }

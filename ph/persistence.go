@@ -36,9 +36,6 @@ type Options struct {
 	// Trace lists cycles for Loop.Traced, each as the Parts of a loop. Only
 	// Persistence takes it.
 	Trace [][][]int
-	// Budget is how many steps a loop may take edge by edge before it moves to
-	// clusters. Zero is the tuned value. No bar depends on it.
-	Budget int
 }
 
 // A Bar is the range of edge lengths over which a feature lives.
@@ -94,12 +91,11 @@ func Persistence(ctx context.Context, points *mat.Dense, opts Options) (*Slice, 
 	return work.Run(ctx, func(pool *work.Pool) *Slice {
 		c, err := cloud.From(points)
 		pool.Fail(err)
-		opts.Budget = cmp.Or(work.LoopBudget(ctx), opts.Budget)
 		pool.Fail(opts.check(c.N))
 		pool.Expect(c.N)
 		s := newStage(pool, c, opts.Entry)
 		defer s.account.Close()
-		s.finish(opts.budget())
+		s.finish(loopBudget(ctx))
 		return s.slice(opts)
 	})
 }
@@ -110,7 +106,6 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 	return work.Run(ctx, func(pool *work.Pool) []*Slice {
 		c, err := cloud.From(points)
 		pool.Fail(err)
-		opts.Budget = cmp.Or(work.LoopBudget(ctx), opts.Budget)
 		pool.Fail(opts.check(0))
 		if opts.Entry != nil {
 			pool.Fail(cloud.Invalid("a bifiltration takes no entry times; use Persistence"))
@@ -139,7 +134,7 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 		}
 		whole := newStage(pool, cloud.Take(c, ranking[:sizes[largest[0]]]), nil)
 		defer whole.account.Close()
-		whole.finish(opts.budget())
+		whole.finish(loopBudget(ctx))
 
 		// Each slice derives from a larger one. Two chains of alternate slices keep
 		// two cores busy through the serial steps, and more help within each.
@@ -154,7 +149,7 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 					chains[chain].account.Close()
 				}
 				chains[chain] = s
-				s.finish(opts.budget())
+				s.finish(loopBudget(ctx))
 				report(s, largest[k])
 			}
 		})
@@ -180,11 +175,8 @@ func Clusters(ctx context.Context, points *mat.Dense, length float64) ([]int, er
 	})
 }
 
-func (o Options) budget() int {
-	if o.Budget == 0 {
-		return tunedBudget
-	}
-	return min(o.Budget, math.MaxInt32)
+func loopBudget(ctx context.Context) int {
+	return min(cmp.Or(work.LoopBudget(ctx), tunedBudget), math.MaxInt32)
 }
 
 func (s *Slice) renumber(rows []int) {

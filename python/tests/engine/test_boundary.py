@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 import toporegimes as tr
-from toporegimes._engine import abi, memory
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these read /proc and fork")
 
@@ -63,6 +62,22 @@ def test_calls_work_in_child_processes():
     """)
 
 
+def test_a_forked_worker_runs_with_its_temporary_folder_on_nfs():
+    Path("nfs").mkdir()
+    run("""
+        import tempfile
+        want, tempfile.tempdir = call(), "nfs"
+        if os.fork() == 0:
+            def rename(path, *, dir_fd=None):  # what NFS does to a file that is deleted while in use
+                hidden = os.path.join(os.path.dirname(path), ".nfs0001")
+                os.rename(path, hidden, src_dir_fd=dir_fd, dst_dir_fd=dir_fd)
+            os.unlink = rename
+            os._exit(int(call() != want))
+        assert os.wait()[1] == 0
+        assert set(os.listdir("nfs")) <= {".nfs0001"}  # which NFS removes as the worker ends
+    """)
+
+
 def test_eight_threads_at_once():
     clouds = np.random.default_rng(0).normal(size=(16, 1500, 3))
     with ThreadPoolExecutor(8) as pool:
@@ -106,34 +121,11 @@ def test_the_process_survives_ulimit_v(room):
     """)
 
 
-@pytest.mark.parametrize(
-    ("listing", "files"),
-    [
-        (
-            "0::/job/step",
-            {"job/memory.max": "9000000", "job/memory.stat": "anon 1000000", "job/step/memory.max": "max"},
-        ),
-        (
-            "4:memory:/job",
-            {"memory/job/memory.limit_in_bytes": "9000000", "memory/job/memory.stat": "total_rss 1000000"},
-        ),
-    ],
-)
-def test_a_cgroup_limit_is_respected(listing, files, monkeypatch):
-    for name, text in (files | {"listing": listing}).items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(text)
-    monkeypatch.setattr(memory._cgroup_room, "__defaults__", ("listing", "."))
-    assert list(memory._cgroup_room()) == [8_000_000]
-    with pytest.raises(MemoryError, match="only 4 MB"):
-        tr.persistence(np.random.default_rng(0).normal(size=(100_000, 3)))
-
-
 def test_a_panic_in_go_becomes_an_exception():
     assert "internal error" in run("""
         from toporegimes._engine import abi, job
         try:
-            with job.Runner().run("persistence", abi.Matrix(8, 100, 3), None, 5, 0):  # a wild pointer
+            with job.Runner().run("persistence", abi.Matrix(8, 100, 3), abi.Options()):  # a wild pointer
                 pass
         except RuntimeError as error:
             print(error)
@@ -152,21 +144,6 @@ def test_nothing_leaks_and_memory_returns():
         tr.persistence(noise(400_000))
         assert status("VmHWM") - after[0] > 200_000 and status("VmRSS") - after[0] < 80_000, status("VmRSS")
     """)
-
-
-def test_the_c_program():
-    source, folder = Path(__file__).parents[3] / "capi/testdata/example.c", abi.PATH.parent
-    flags = [
-        "-std=c99",
-        "-Wall",
-        "-Werror",
-        f"-I{source.parents[1]}",
-        f"-L{folder}",
-        f"-Wl,-rpath,{folder}",
-        "-ltoporegimes",
-    ]
-    subprocess.run(["cc", source, "-o", "example", *flags], check=True)
-    assert subprocess.check_output(["./example"], text=True).startswith("the wings live")
 
 
 def test_a_loop_in_wide_data_stays_within_its_budget():

@@ -1,5 +1,7 @@
 """Every bar against Gudhi's."""
 
+from ctypes import c_int64
+
 import gudhi
 import numpy as np
 import pytest
@@ -17,9 +19,12 @@ BUDGETS = {"quotient": 1, "mixture": 60, "edge by edge": 2**31 - 1}
 
 
 def forced(points, budget, entry=None):
-    times = None if entry is None else abi.array(entry)
-    with Runner().run("persistence", abi.matrix(points), times, 0, budget) as job:
-        return [job.floats(name).reshape(-1, 2) for name in ("h0", "h1")]
+    """The bars when a loop may take so many steps edge by edge, by a starter that the header leaves out."""
+    starter = abi.library().tr_private_persistence
+    starter.argtypes, starter.restype = (*abi.SIGNATURES["tr_persistence"], c_int64), c_int64
+    options = abi.Options(entry=abi.array(() if entry is None else entry))
+    with Runner().run("private_persistence", abi.matrix(points), options, budget) as job:
+        return [job.columns(f"h{degree}_birth", f"h{degree}_death") for degree in (0, 1)]
 
 
 @pytest.mark.parametrize("sloped", [False, True])

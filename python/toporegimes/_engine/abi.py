@@ -16,75 +16,57 @@ from numpy.typing import ArrayLike
 from .._types import Floats
 from . import memory
 
-VERSION = 1
+VERSION = 2
 OK, RUNNING, INVALID, MEMORY = 0, 1, -1, -2
 PATH = Path(__file__).parents[1] / "libtoporegimes.so"
-
-
-def _fields(**kinds: Any) -> list[tuple[str, Any]]:
-    return list(kinds.items())
-
-
-class Matrix(Structure):
-    _fields_ = _fields(data=c_void_p, rows=c_int64, columns=c_int64)
 
 
 class Array(Structure):
     """tr_vector or tr_indices. It keeps the array alive, as does any struct that holds it."""
 
-    _fields_ = _fields(data=POINTER(ctypes.c_char), length=c_int64)
+    _fields_ = (("data", POINTER(ctypes.c_char)), ("length", c_int64))
 
 
-class Limits(Structure):
-    _fields_ = _fields(workers=c_int64, max_memory=c_int64)
+class Matrix(Structure):
+    _fields_ = (("data", c_void_p), ("rows", c_int64), ("columns", c_int64))
 
 
-class Method(Structure):
-    _fields_ = _fields(
-        density=c_int64,
-        bandwidth=c_double,
-        silverman=c_int64,
-        exact=c_int64,
-        count=c_int64,
-        values=Array,
-        thresholds=Array,
-        unscaled=c_int64,
-        eofs=c_int64,
-        reverse=c_int64,
-        top=c_int64,
-        gaps=Array,
-        members=Array,
-    )
+class _Sized(Structure):
+    _fields_ = (("size", c_int64),)
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(ctypes.sizeof(self), **fields)
 
 
-class Test(Structure):
-    __test__ = False
-    _fields_ = _fields(null=c_int64, surrogates=c_int64, alpha=c_double, seed=c_uint64)
+def _settings(name: str, *runs: tuple[Any, str]) -> Any:
+    """A struct that starts with its size. Each run is a type, and the next fields that have it."""
+    fields = [(field, kind) for kind, names in runs for field in names.split()]
+    return type(name, (_Sized,), {"_fields_": fields})
 
 
-class System(Structure):
-    _fields_ = _fields(
-        kind=c_int64,
-        parameters=c_double * 6,
-        samples=c_int64,
-        interval=c_double,
-        step=c_double,
-        spin_up=c_double,
-        euler=c_int64,
-        seed=c_uint64,
-    )
-
-
-class Regimes(Structure):
-    _fields_ = _fields(
-        levels=Array,
-        members=Array,
-        member_counts=Array,
-        cycles=Array,
-        cycle_lengths=Array,
-        loop_parts=Array,
-        loop_slices=Array,
-    )
+Limits = _settings("tr_limits", (c_int64, "workers max_memory"))
+Options = _settings("tr_options", (c_int64, "top"), (Array, "entry"))
+Method = _settings(
+    "tr_method",
+    (c_int64, "density"),
+    (c_double, "bandwidth"),
+    (c_int64, "silverman exact bins neighbours"),
+    (Array, "values thresholds"),
+    (c_int64, "unscaled eofs reverse top"),
+    (Array, "gaps member_starts"),
+)
+Test = _settings("tr_test", (c_int64, "null surrogates"), (c_double, "alpha"), (c_uint64, "seed"))
+Regimes = _settings(
+    "tr_regimes",
+    (Array, "h0_level h1_level members member_counts cycles cycle_lengths loop_parts loop_slices"),
+)
+Run = _settings(
+    "tr_run",
+    (c_int64, "samples"),
+    (c_double, "interval step spin_up"),
+    (c_int64, "euler"),
+    (c_uint64, "seed"),
+)
 
 
 def matrix(values: Floats) -> Matrix:
@@ -99,26 +81,36 @@ def array(values: ArrayLike, dtype: type = np.float64) -> Array:
     return Array((ctypes.c_char * copy.nbytes).from_buffer(copy), copy.size)
 
 
-_JOB = (POINTER(Limits), POINTER(Matrix), POINTER(Method))
+_CLOUD = (POINTER(Limits), POINTER(Matrix))
+_METHOD = (*_CLOUD, POINTER(Method))
+_TEST = (*_METHOD, POINTER(Test))
+_RUN = (POINTER(Limits), POINTER(Run))
 _READ = (c_int64, c_char_p, c_int64, c_void_p, c_int64)
-_SIGNATURES = {
+SIGNATURES = {
     "tr_abi_version": (),
     "tr_wait": (c_int64, c_int64, POINTER(c_int64), POINTER(c_int64)),
-    "tr_message": (c_int64, c_char_p, c_int64),
     "tr_doubles": _READ,
     "tr_integers": _READ,
+    "tr_text": _READ,
     "tr_close": (c_int64,),
-    "tr_persistence": (*_JOB[:2], POINTER(Array), c_int64, c_int64),
-    "tr_clusters": (*_JOB[:2], c_double),
-    "tr_bifiltration": _JOB,
-    "tr_project": _JOB,
-    "tr_density": _JOB,
-    "tr_simulate": (POINTER(Limits), POINTER(System)),
-    "tr_noise": (*_JOB, POINTER(Test), c_int64, c_int64),
-    "tr_surrogate": (*_JOB, POINTER(Test), c_int64),
-    "tr_verdict": (*_JOB, POINTER(Test), POINTER(Array)),
-    "tr_recurrences": (*_JOB, POINTER(Regimes), c_int64, c_uint64, c_int64, c_int64),
-    "tr_nearest": (*_JOB[:2], POINTER(Matrix)),
+    "tr_bound": (c_char_p,),
+    "tr_least_size": (c_int64,),
+    "tr_persistence": (*_CLOUD, POINTER(Options)),
+    "tr_clusters": (*_CLOUD, c_double),
+    "tr_nearest": (*_CLOUD, POINTER(Matrix)),
+    "tr_project": _METHOD,
+    "tr_density": _METHOD,
+    "tr_bifiltration": _METHOD,
+    "tr_check_test": (POINTER(Test), c_void_p, c_int64),
+    "tr_noise": (*_TEST, c_int64, c_int64),
+    "tr_surrogate": (*_TEST, c_int64),
+    "tr_longest": _TEST,
+    "tr_verdict": (*_TEST, POINTER(Array), POINTER(Array)),
+    "tr_recurrences": (*_METHOD, POINTER(Regimes), c_int64, c_uint64, c_int64, c_int64),
+    "tr_gaussian": (POINTER(Limits), c_int64, c_int64, c_uint64),
+    "tr_lorenz63": (*_RUN, *[c_double] * 3),
+    "tr_charney_devore": (*_RUN, *[c_double] * 6),
+    "tr_lorenz96": (*_RUN, c_int64, c_int64, *[c_double] * 4),
 }
 
 _lock = threading.Lock()
@@ -143,10 +135,10 @@ def library() -> ctypes.CDLL:
         if _library is None:
             memory.check_address_space()
             loaded = _load_copy() if _inherited else ctypes.CDLL(str(PATH))
-            for name, arguments in _SIGNATURES.items():
-                getattr(loaded, name).argtypes, getattr(loaded, name).restype = arguments, c_int64
             if loaded.tr_abi_version() != VERSION:
                 raise ImportError(f"{PATH} belongs to another version of toporegimes; reinstall the package")
+            for name, arguments in SIGNATURES.items():
+                getattr(loaded, name).argtypes, getattr(loaded, name).restype = arguments, c_int64
             _library = loaded
         return _library
 
@@ -156,11 +148,12 @@ def _load_copy() -> ctypes.CDLL:
     advice = "start worker processes with multiprocessing's 'spawn' or 'forkserver' method"
     if sys.platform != "linux":
         raise RuntimeError(f"toporegimes cannot run in a process forked after its first use; {advice}")
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            return ctypes.CDLL(shutil.copy(PATH, folder))
-        except OSError as error:
-            raise RuntimeError(
-                f"toporegimes could not restart in this forked process ({error}); "
-                f"set TMPDIR to a folder that allows programs to run, or {advice}"
-            ) from error
+    try:
+        # It has no folder of its own, which NFS could not remove while the file is loaded.
+        with tempfile.NamedTemporaryFile(suffix=".so") as copy:
+            return ctypes.CDLL(shutil.copyfile(PATH, copy.name))
+    except OSError as error:
+        raise RuntimeError(
+            f"toporegimes could not restart in this forked process ({error}); "
+            f"set TMPDIR to a folder that allows programs to run, or {advice}"
+        ) from error

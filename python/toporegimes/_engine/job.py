@@ -2,7 +2,6 @@
 
 import contextlib
 import ctypes
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import Floats, Integers, whole
+from .._types import Floats, Integers, cut, whole
 from . import abi, memory
 
 T = TypeVar("T")
@@ -24,8 +23,18 @@ class Executor(Protocol):
     def submit(self, function: Any, /, *arguments: Any) -> Any: ...
 
 
+class DataError(ValueError):
+    """A fault at a `row` or `column`, or both, numbered among those that Go was given."""
+
+    template: str  # the message, with {row} and {column} where their numbers go
+    row: int | None
+    column: int | None
+
+
 @dataclass(frozen=True)
 class Job:
+    """The results of an ended job. "h0_birth" names the header's TR_H0_BIRTH, and so on."""
+
     library: ctypes.CDLL
     handle: int
 
@@ -35,26 +44,42 @@ class Job:
     def integers(self, name: str, part: int = 0) -> Integers:
         return self._read(self.library.tr_integers, np.int64, name, part)
 
+    def text(self, name: str) -> str:
+        return self._read(self.library.tr_text, np.uint8, name, 0)[:-1].tobytes().decode()
+
+    def columns(self, *names: str, part: int = 0) -> Floats:
+        return np.array([self.floats(name, part) for name in names]).T.copy()
+
+    def lists(self, values: str, lengths: str, part: int = 0) -> list[Integers]:
+        return cut(self.integers(values, part), self.integers(lengths, part))
+
     def _read(self, copy: Callable[..., int], dtype: type, name: str, part: int) -> NDArray[Any]:
         def fill(capacity: int) -> tuple[Any, int]:
             out: Any = np.empty(capacity, dtype)
-            return out, copy(
-                self.handle, name.encode(), part, ctypes.byref(ctypes.c_char.from_buffer(out)), capacity
-            )
+            start = ctypes.byref(ctypes.c_char.from_buffer(out))
+            if (length := copy(self.handle, name.encode(), part, start, capacity)) < 0:
+                raise RuntimeError(f"the job has no result {name!r} for slice {part} (status {length})")
+            return out, length
 
         out, length = fill(256)  # for a tiny job, a second call would cost as much as the work
         return np.asarray(out[:length] if length <= 256 else fill(length)[0])
 
     def error(self, status: int) -> Exception:
-        text = ctypes.create_string_buffer(self.library.tr_message(self.handle, None, 0))
-        self.library.tr_message(self.handle, text, len(text))
-        message = text.value.decode()
+        message = self.text("error_message")
         if status == abi.MEMORY:
             return MemoryError(
                 f"{message}; use fewer rows, columns (eofs=) or workers, or allow more memory "
                 "(max_memory=, the batch job's limit, ulimit -v)"
             )
-        return invalid(message) if status == abi.INVALID else RuntimeError(message)
+        if status != abi.INVALID:
+            return RuntimeError(message)
+        numbers = {"row": self.integers("error_row")[0], "column": self.integers("error_column")[0]}
+        if not (place := {kind: int(number) for kind, number in numbers.items() if number >= 0}):
+            return ValueError(message)
+        error = DataError(message)
+        error.row, error.column = place.get("row"), place.get("column")
+        error.template = ", ".join(f"{kind} {{{kind}}}" for kind in place) + " " + self.text("error_problem")
+        return error
 
 
 @dataclass(frozen=True)
@@ -71,7 +96,7 @@ class Runner:
         workers = 0 if self.workers is None else whole("workers", self.workers, 1)
         library = abi.library()
         size = arguments[0].rows * arguments[0].columns if isinstance(arguments[0], abi.Matrix) else 2**62
-        limits = abi.Limits(workers, memory.budget(self.max_memory, size))
+        limits = abi.Limits(workers=workers, max_memory=memory.budget(self.max_memory, size))
         handles: list[int] = []
         try:
             # Starting and recording are one step in C, so Ctrl-C cannot come between them.
@@ -83,6 +108,8 @@ class Runner:
             if status != abi.OK:
                 raise job.error(status)
             yield job
+        except ctypes.ArgumentError as error:
+            raise TypeError(f"the settings of {title or starter} must be numbers ({error})") from None
         finally:
             for handle in handles:
                 library.tr_close(handle)
@@ -138,25 +165,3 @@ class Runner:
             return [task(self, range(count))]
         size = -(-count // 128)
         return self.spread(executor, task, [range(count)[i : i + size] for i in range(0, count, size)], title)
-
-
-class DataError(ValueError):
-    """A fault at a `row` or `column`, or both, numbered among those that Go was given."""
-
-    template: str  # the message, with {row} and {column} where their numbers go
-    row: int | None
-    column: int | None
-
-
-def invalid(message: str) -> ValueError:
-    """Version 1 of the C interface gives the place of a fault only in its message."""
-    place = re.compile(r"\b(row|column) (\d+)\b")
-    if not (numbers := {kind: int(number) for kind, number in place.findall(message)}):
-        return ValueError(message)
-    error = DataError(message)
-    error.template, error.row, error.column = (
-        place.sub(r"\1 {\1}", message),
-        numbers.get("row"),
-        numbers.get("column"),
-    )
-    return error

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import psutil
+
 from .._types import whole
 
 _RUNTIME = 1_700_000_000  # the address space that Go reserves as it starts
@@ -16,7 +18,7 @@ _UNITS = {"": 1, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "KI": 2**10, "MI": 2**
 def budget(max_memory: int | str | None, values: int) -> int:
     """The bytes that a job on so many values may count on, or 0 for no limit."""
     # Reading the system's limits would take longer than a tiny job, which needs under a megabyte.
-    limits = [*_cgroup_room(), *_system_room(), *_address_room()] if values > 1000 else []
+    limits = [*_cgroup_room(), psutil.virtual_memory().available, *_address_room()] if values > 1000 else []
     limits = [int(_SLACK * room) for room in limits]
     if max_memory is not None:
         limits.append(_parse(max_memory))
@@ -43,40 +45,33 @@ def _parse(size: float | str) -> int:
     return whole("max_memory", int(float(match[1]) * _UNITS[match[2] or ""]), 1)
 
 
-def _number(path: str | Path, key: str = "") -> int:
-    match = re.search(rf"^{key}\s*(\d+)", Path(path).read_text(), re.MULTILINE)
-    if not match:
-        raise OSError(f"no {key} in {path}")
-    return int(match[1])
-
-
-def _system_room() -> Iterator[int]:
-    with contextlib.suppress(OSError):
-        yield 1024 * _number("/proc/meminfo", "MemAvailable:")
-
-
 def _address_room() -> Iterator[int]:
     if sys.platform == "linux":
         import resource
 
         limit = resource.getrlimit(resource.RLIMIT_AS)[0]
         if limit != resource.RLIM_INFINITY:
-            yield limit - resource.getpagesize() * _number("/proc/self/statm")
+            yield limit - psutil.Process().memory_info().vms
 
 
 def _cgroup_room(listing: str = "/proc/self/cgroup", mount: str = "/sys/fs/cgroup") -> Iterator[int]:
-    """What each enclosing control group, of version 2 or 1, has left. File cache counts as free."""
+    """What each enclosing control group, of version 2 or 1, has left.
+
+    File cache counts as free, except shared memory and tmpfs, which cannot be dropped.
+    """
     lines = []
     with contextlib.suppress(OSError):
         lines = Path(listing).read_text().splitlines()
     for _, controllers, group in (line.split(":", 2) for line in lines):
         if not controllers:
-            root, limit, used = Path(mount), "memory.max", "anon "
+            root, limit, used = Path(mount), "memory.max", ("anon", "shmem")
         elif "memory" in controllers.split(","):
-            root, limit, used = Path(mount, "memory"), "memory.limit_in_bytes", "total_rss "
+            root, limit, used = Path(mount, "memory"), "memory.limit_in_bytes", ("total_rss", "total_shmem")
         else:
             continue
         path = Path(group.lstrip("/"))
         for folder in (path, *path.parents):
-            with contextlib.suppress(OSError):
-                yield _number(root / folder / limit) - _number(root / folder / "memory.stat", used)
+            with contextlib.suppress(OSError, ValueError):  # no such file, or a limit of "max"
+                most = int((root / folder / limit).read_text())
+                counts = map(str.split, (root / folder / "memory.stat").read_text().splitlines())
+                yield most - sum(int(count) for key, count in counts if key in used)

@@ -85,14 +85,10 @@ def abi_fields(density: Density) -> dict[str, Any]:
     """The fields of tr_method that select a ranking."""
     fields: dict[str, Any] = {}
     if isinstance(density, KDE):
-        factor = 0 if isinstance(density.bandwidth, str) else density.bandwidth
-        fields = {
-            "bandwidth": factor,
-            "silverman": density.bandwidth == "silverman",
-            "exact": bool(density.exact),
-        }
+        fields = {"silverman": density.bandwidth == "silverman", "exact": bool(density.exact)}
+        fields["bandwidth"] = 0 if isinstance(density.bandwidth, str) else density.bandwidth
     elif isinstance(density, Bins | DTM):
-        fields = {"count": density.bins if isinstance(density, Bins) else density.k}
+        fields = {"bins": density.bins} if isinstance(density, Bins) else {"neighbours": density.k}
     kinds = (i for i, kind in enumerate(NAMES.values()) if isinstance(density, kind))
     return fields | {"density": next(kinds, GIVEN)}
 

@@ -1,25 +1,30 @@
 """The settings of the method and of the test, and their limits."""
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._types import Immutable, Integers
-from .rankings import Density
+from . import abi
+from .rankings import Density, abi_fields
 
 NULLS = ("phase", "ar1", "gaussian", "paper")
 
 
-def limit(name: Literal["rows", "columns", "thresholds", "top"]) -> int:
-    """The most that Go accepts."""
-    return {"rows": 2**24, "columns": 2**22, "thresholds": 10_000, "top": 1000}[name]
+@cache
+def limit(name: str) -> int:
+    """A bound that Go sets: "rows" names the header's TR_BOUND_ROWS, and so on."""
+    if (bound := int(abi.library().tr_bound(name.encode()))) < 0:
+        raise KeyError(name)
+    return bound
 
 
 def least_component(rows: int) -> int:
     """The fewest members with which a component of a slice is tested."""
-    return max(4, -(-rows // 100))
+    return int(abi.library().tr_least_size(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,19 @@ class Method(Immutable):
     top: int
     gaps: Integers  # among the complete rows, those that do not follow on from the one before
     member_starts: Integers
+
+    def struct(self) -> Any:
+        """As tr_method. The EOFs are left out: the values are principal components already."""
+        return abi.Method(
+            **abi_fields(self.density),
+            values=abi.array(self.density if isinstance(self.density, np.ndarray) else ()),
+            thresholds=abi.array(self.thresholds),
+            unscaled=not self.normalize,
+            reverse=self.reverse,
+            top=self.top,
+            gaps=abi.array(self.gaps, np.int64),
+            member_starts=abi.array(self.member_starts, np.int64),
+        )
 
 
 @dataclass(frozen=True)
