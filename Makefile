@@ -5,10 +5,16 @@ TOOLS := $(CURDIR)/.tools
 DATA ?= ../shared/data
 BASE ?= HEAD
 LIBRARY := python/toporegimes/libtoporegimes.so
-GO_SOURCES := go.mod go.sum capi/toporegimes.h $(shell find capi density internal ph regimes systems -name '*.go' -o -name '*.s')
+GO_SOURCES := go.mod go.sum $(wildcard capi/*.h) $(shell find capi density internal ph regimes systems -name '*.go' -o -name '*.s')
 GO_PACKAGES := ./capi ./density ./internal/... ./ph ./regimes ./systems
+ZIG := $(abspath $(BIN))/python -m ziglang cc
+ZIG_WINDOWS := $(ZIG) -target x86_64-windows-gnu
+ZIG_MACOS := $(ZIG) -target aarch64-macos
+CROSS := $(CURDIR)/out/cross
+OLDEST := $(CURDIR)/out/oldest
 
-.PHONY: demo test lint test-go test-python paper bench bench-workflow bench-go bench-guard calibrate fuzz wheel portability
+.PHONY: demo test lint test-go test-python paper bench bench-workflow bench-go bench-guard calibrate fuzz wheel
+.PHONY: portability portability-go portability-macos portability-windows portability-oldest
 
 demo: $(LIBRARY)
 	$(BIN)/toporegimes demo --out out/demo
@@ -59,14 +65,37 @@ fuzz: $(LIBRARY) $(VENV)/test
 
 wheel: $(VENV)/wheel
 	rm -rf build dist
-	CC="$(CURDIR)/$(BIN)/python -m ziglang cc -target $$(uname -m)-linux-gnu.2.17" $(BIN)/python -m build --outdir build/dist
+	CC="$(ZIG) -target $$(uname -m)-linux-gnu.2.17" $(BIN)/python -m build --outdir build/dist
 	PATH="$(CURDIR)/$(BIN):$$PATH" auditwheel repair --only-plat --plat manylinux2014_$$(uname -m) --wheel-dir dist build/dist/*.whl
 	cp build/dist/*.tar.gz dist
 
-portability:
+portability: portability-go portability-macos portability-windows portability-oldest
+
+portability-go:
 	go test -tags purego $(GO_PACKAGES)
 	GOAMD64=v3 go test $(GO_PACKAGES)
 	GOARCH=arm64 go test -exec qemu-aarch64 $(filter-out ./capi,$(GO_PACKAGES))
+
+# Go links a shared library against Apple's SDK. An archive needs none.
+portability-macos: $(VENV)/wheel
+	CGO_ENABLED=1 GOOS=darwin GOARCH=arm64 CC="$(ZIG_MACOS)" go build -buildmode=c-archive -ldflags=-w -o $(CROSS)/libtoporegimes.a ./capi
+	$(ZIG_MACOS) -Icapi capi/testdata/example.c $(CROSS)/libtoporegimes.a -o $(CROSS)/example-macos
+
+portability-windows: export WINEPREFIX := $(CROSS)/wine
+portability-windows: export WINEDEBUG := -all
+portability-windows: $(VENV)/wheel
+	CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC="$(ZIG_WINDOWS)" go build -buildmode=c-shared -ldflags=-w -o $(CROSS)/toporegimes.dll ./capi
+	$(ZIG_WINDOWS) -Icapi capi/testdata/example.c $(CROSS)/toporegimes.dll -o $(CROSS)/example.exe
+	@if command -v wine && WINEDLLOVERRIDES=mscoree,mshtml= wine wineboot --init && \
+		test -f $(WINEPREFIX)/drive_c/windows/system32/bcryptprimitives.dll; then wine $(CROSS)/example.exe; \
+	else echo "example.exe was built but NOT RUN: Go needs a Wine that has bcryptprimitives.dll"; fi
+
+# Every "name>=version" that the project declares is held at that version.
+portability-oldest: $(LIBRARY)
+	$(PYTHON) -m venv --clear $(OLDEST)
+	sed -n '/^\[project\]/,$$p' pyproject.toml | grep -oE '[[:alnum:]_-]+>=[0-9.]+' | sed 's/>=/==/' > $(OLDEST)/pins.txt
+	$(OLDEST)/bin/pip install --quiet --only-binary :all: --constraint $(OLDEST)/pins.txt '.[test]'
+	PYTHONPATH=$(CURDIR)/python $(OLDEST)/bin/python -m pytest
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
