@@ -4,7 +4,7 @@ import datetime
 import re
 import warnings
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,9 +27,16 @@ DATE = re.compile(
 )
 
 
-def split_table(
-    frame: Any, dayfirst: bool | None = None, known: Collection[str] = ()
-) -> tuple[Any, str, dict[str, xr.Variable]]:
+class Split(NamedTuple):
+    """A table sorted into its coordinates and the labels of its rows."""
+
+    values: Any
+    dim: str
+    coords: dict[str, xr.Variable]
+    left_out: list[str]  # clauses such as "column 3, flag (text)"
+
+
+def split_table(frame: Any, dayfirst: bool | None = None, known: Collection[str] = ()) -> Split:
     """Return the columns that are coordinates, a name for the rows, and their labels.
 
     The labels are the best times that the table has, and its members if it has several.
@@ -57,7 +64,10 @@ def split_table(
         raise ValueError(
             f"none of the columns {list(frame.columns)} holds numbers other than dates or indices"
         )
-    return frame.iloc[:, keep], dim, coords
+    left_out = [
+        f"column {k + 1}, {name} (not a measurement)" for k, name in enumerate(frame) if k not in keep
+    ]
+    return Split(frame.iloc[:, keep], dim, coords, left_out)
 
 
 def _time_coords(dim: str, ticks: Any) -> dict[str, xr.Variable]:

@@ -105,7 +105,7 @@ def _from_pandas(frame: Any, known: Collection[str]) -> Samples:
 
     from .frames import split_table
 
-    values, dim, coords = split_table(frame, known=known)
+    values, dim, coords, _left_out = split_table(frame, known=known)
     rows = Layout((dim,), (len(frame),), "pandas", coords, frame.index)
     names = xr.Variable("variable", np.array([str(name) for name in values.columns]))
     columns = Layout(("variable",), names.shape, "pandas", {"variable": names})

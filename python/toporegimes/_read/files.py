@@ -7,18 +7,19 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from .._data.frames import split_table
 from .._data.samples import member_dimension, sample_dimension
+from .columns import column_places
 from .fills import without_fills
 from .joining import join_files
 from .netcdf import read_netcdf
-from .text import read_table
+from .text import TextOptions, read_text
 
 
 def read(
     *paths: str | os.PathLike[str],
     variable: str | None = None,
     columns: Sequence[str | int] | None = None,
+    time: str | int | Sequence[str | int] | None = None,
     decimal: str | None = None,
     dayfirst: bool | None = None,
 ) -> xr.DataArray:
@@ -35,14 +36,16 @@ def read(
     columns : sequence of str or int, optional
         The columns of a table or of (time, column) data: names, or positions from 1.
         By default all that hold numbers, other than dates and indices.
+    time : str, int or sequence of them, optional
+        The columns of a text table that hold its time: one, or year, month, day and hour
+        in that order. "none" says that it has no time. By default they are found.
     decimal : "." or ",", optional
     dayfirst : bool, optional
         These are needed only for text that could be read both ways.
     """
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
         raise TypeError("give one or more paths; unpack a list of them with *")
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal is {decimal!r}; give '.' or ','")
+    text = TextOptions(columns, time, decimal, dayfirst)
     arrays = []
     for path in (Path(p).expanduser() for p in paths):
         with path.open("rb") as file:
@@ -54,7 +57,7 @@ def read(
         elif magic == b"\x93NUMPY":
             array = _select(_npy(path), columns)
         else:
-            array = _table(path, columns, decimal, dayfirst)
+            array = read_text(path, text)
         arrays.append(without_fills(array))
     return arrays[0] if len(arrays) == 1 else join_files(arrays, [Path(p).stem for p in paths])
 
@@ -70,20 +73,6 @@ def _npy(path: Path) -> xr.DataArray:
     return xr.DataArray(values, {"variable": names}, ("row", "variable"))
 
 
-def _places(names: list[str], wanted: Sequence[str | int]) -> list[int]:
-    places, folded = [], [name.strip().casefold() for name in names]
-    for column in map(str, [wanted] if isinstance(wanted, str) else wanted):
-        if column in names or column.strip().casefold() in folded:
-            places.append(names.index(column) if column in names else folded.index(column.strip().casefold()))
-        elif column.isdigit() and 1 <= int(column) <= len(names):
-            places.append(int(column) - 1)
-        else:
-            raise ValueError(
-                f"there is no column {column!r}; give positions from 1, or names from {names[:30]}"
-            )
-    return places
-
-
 def _select(array: xr.DataArray, columns: Sequence[str | int] | None) -> xr.DataArray:
     if columns is None:
         return array
@@ -91,23 +80,6 @@ def _select(array: xr.DataArray, columns: Sequence[str | int] | None) -> xr.Data
     if len(others) != 1:
         raise ValueError(f"data of dimensions {array.dims} has no columns; select a sector or level instead")
     labels = array[others[0]].values.tolist()
-    return array.isel({others[0]: _places([n if isinstance(n, str) else f"#{n}" for n in labels], columns)})
-
-
-def _table(
-    path: Path, columns: Sequence[str | int] | None, decimal: str | None, dayfirst: bool | None
-) -> xr.DataArray:
-    frame = read_table(path, decimal)
-    chosen = None if columns is None else frame.iloc[:, _places(list(frame.columns), columns)]
-    values, dim, coords = split_table(frame, dayfirst, () if chosen is None else list(chosen.columns))
-    if chosen is not None:
-        values = chosen
-        for name, column in values.items():
-            if column.dtype.kind != "f":
-                raise ValueError(f"column {name!r} of {path} holds text or dates; choose columns of numbers")
-    array = xr.DataArray(
-        values.to_numpy(float), coords | {"variable": list(values.columns)}, (dim, "variable"), path.stem
+    return array.isel(
+        {others[0]: column_places([n if isinstance(n, str) else f"#{n}" for n in labels], columns)}
     )
-    if "member" in coords:
-        return array.sortby(["member", dim])
-    return array.sortby(dim) if dim == "time" and array.indexes[dim].is_unique else array

@@ -3,13 +3,17 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import xarray as xr
 
-from .._data.frames import DATE
+from .._data.frames import DATE, split_table
+from .columns import column_places
 
 _SEPARATORS = ("\t", ";", "|", ",", " ")
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", ".", "?", "missing", "nat", "<na>"}
@@ -17,6 +21,38 @@ _NUMBER = r"[+-]?(\d+{0}?\d*|{0}\d+|[1-9]\d{{0,2}}({1}\d{{3}})+({0}\d*)?)([ed][+
 _POINT, _COMMA = re.compile(_NUMBER.format(r"\.", "[, ']")), re.compile(_NUMBER.format(",", "[. ']"))
 _UNIT = re.compile(r"[(\[].*|-|m|K|%|h?Pa|gpm|deg.*|m ?/ ?s|m ?s-1|°.*")
 _TIDY = str.maketrans({"\N{MINUS SIGN}": "-", "\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " "})
+
+
+@dataclass(frozen=True)
+class TextOptions:
+    """What a user may say about a text table. `toporegimes.read` describes the fields."""
+
+    columns: Sequence[str | int] | None = None
+    time: str | int | Sequence[str | int] | None = None
+    decimal: str | None = None
+    dayfirst: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise ValueError(f"decimal is {self.decimal!r}; give '.' or ','")
+
+
+def read_text(path: Path, options: TextOptions) -> xr.DataArray:
+    columns, dayfirst = options.columns, options.dayfirst
+    frame = read_table(path, options.decimal)
+    chosen = None if columns is None else frame.iloc[:, column_places(list(frame.columns), columns)]
+    values, dim, coords, _ = split_table(frame, dayfirst, () if chosen is None else list(chosen.columns))
+    if chosen is not None:
+        values = chosen
+        for name, column in values.items():
+            if column.dtype.kind != "f":
+                raise ValueError(f"column {name!r} of {path} holds text or dates; choose columns of numbers")
+    array = xr.DataArray(
+        values.to_numpy(float), coords | {"variable": list(values.columns)}, (dim, "variable"), path.stem
+    )
+    if "member" in coords:
+        return array.sortby(["member", dim])
+    return array.sortby(dim) if dim == "time" and array.indexes[dim].is_unique else array
 
 
 def read_table(path: Path, decimal: str | None = None) -> Any:

@@ -40,6 +40,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = analyse.add_argument_group("reading").add_argument
     add("--variable", help="the NetCDF variable")
     add("--columns", nargs="+", help="names, or positions from 1 (default: all but dates, indices and text)")
+    add("--time", nargs="+", metavar="COLUMN", help="the columns of a text table that hold its time, or none")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, if the text is ambiguous")
     add("--date-order", choices=["dmy", "mdy"], help="the order of day and month, if the text is ambiguous")
     add = analyse.add_argument_group("preparing").add_argument

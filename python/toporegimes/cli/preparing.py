@@ -9,10 +9,18 @@ from .._data.samples import samples
 
 
 def prepare(args: argparse.Namespace) -> Any:
-    columns = args.columns and [name for group in args.columns for name in group.split(",") if name]
+    columns, time = (
+        given and [name for group in given for name in group.split(",") if name]
+        for given in (args.columns, args.time)
+    )
     dayfirst = args.date_order and args.date_order == "dmy"
     data = tr.read(
-        *args.files, variable=args.variable, columns=columns, decimal=args.decimal, dayfirst=dayfirst
+        *args.files,
+        variable=args.variable,
+        columns=columns,
+        time=time,
+        decimal=args.decimal,
+        dayfirst=dayfirst,
     )
     if args.level is not None:
         data = tr.climate.level(data, args.level)
