@@ -13,6 +13,7 @@ from ._engine.rankings import Speed as Speed
 from ._export.storage.files import open as open
 from ._read.files import read as read
 from ._results.bifiltration import Bifiltration as Bifiltration
+from ._results.partition import Partition as Partition
 from ._results.regimes import Regimes as Regimes
 from ._results.slice import Component as Component
 from ._results.slice import Loop as Loop

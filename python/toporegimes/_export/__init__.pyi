@@ -1,4 +1,5 @@
 from . import explorer as explorer
+from . import partitions as partitions
 from . import report as report
 from .storage.files import save as save
 from .storage.files import to_dataset as to_dataset

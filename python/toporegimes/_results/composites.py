@@ -7,30 +7,32 @@ import pandas as pd
 import xarray as xr
 
 from .._data.layout import Layout, time_steps, usual_step
+from .._data.projection import Projection
 from .._data.samples import samples_like
 from .._types import Floats, Integers
-from .cloud import RankedCloud
 
 
-def composite(b: RankedCloud, labels: Integers, count: int, field: Any) -> xr.DataArray:
-    if not count:
-        raise ValueError("there are no regimes to average over; check `significant` first")
-    regimes = np.arange(count)
-    if field is None:
-        centres = np.array([b.points[labels == k].sum(axis=0) / max(1, (labels == k).sum()) for k in regimes])
-        out = b.projection.anomalies(centres, "regime").rename("anomaly")
-        out.attrs["long_name"] = "anomaly rebuilt from the EOFs" if b.method.eofs else "anomaly"
-    else:
-        given = samples_like(field, b.layout)
-        labels = _labels_of(given.rows, labels, b.layout)
-        sums, counts = (_totals_lazily if given.lazy else _totals)(given.matrix(), labels, count)
-        with np.errstate(invalid="ignore"):
-            means = sums / counts
-        out = given.columns.array(means, getattr(field, "name", None), ("regime",))
-        out.attrs = dict(getattr(field, "attrs", {}))
-    return out.assign_coords(
-        regime=regimes, rows=("regime", np.bincount(labels + 1, minlength=count + 1)[1:])
-    )
+def anomalies(labels: Integers, count: int, points: Floats, projection: Projection) -> xr.DataArray:
+    """Each regime's mean anomaly in the analysed data."""
+    centres = np.array([points[labels == k].sum(axis=0) / max(1, (labels == k).sum()) for k in range(count)])
+    out = projection.anomalies(centres, "regime").rename("anomaly")
+    out.attrs["long_name"] = "anomaly" if projection.basis is None else "anomaly rebuilt from the EOFs"
+    return _with_sizes(out, labels, count)
+
+
+def composite(labels: Integers, rows: Layout, count: int, field: Any) -> xr.DataArray:
+    given = samples_like(field, rows)
+    labels = _labels_of(given.rows, labels, rows)
+    sums, counts = (_totals_lazily if given.lazy else _totals)(given.matrix(), labels, count)
+    with np.errstate(invalid="ignore"):
+        means = sums / counts
+    out = given.columns.array(means, getattr(field, "name", None), ("regime",))
+    out.attrs = dict(getattr(field, "attrs", {}))
+    return _with_sizes(out, labels, count)
+
+
+def _with_sizes(means: xr.DataArray, labels: Integers, count: int) -> xr.DataArray:
+    return means.assign_coords(rows=("regime", np.bincount(labels + 1, minlength=count + 1)[1:]))
 
 
 def _totals(values: Floats, labels: Integers, count: int) -> Floats:

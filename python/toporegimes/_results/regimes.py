@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from .. import _export, plots
 from .._data.complete import CompleteRows
 from .._engine.answers import Sighting, Verdict
 from .._engine.job import Executor, Runner
 from .._engine.settings import Test
-from .._types import Floats, Immutable, Integers
+from .._types import Floats, Integers
 from .bifiltration import Bifiltration
+from .partition import Partition
 from .prediction import predict
 from .slice import Component, Loop
 
@@ -47,8 +48,10 @@ class RegimeLoop(Loop, Evidence):
 
 
 @dataclass(frozen=True, eq=False)
-class Regimes(Immutable):
+class Regimes(Partition):
     """Whether the data has regimes, and which. Print it for the verdict.
+
+    It is a Partition, with all of its methods.
 
     Attributes
     ----------
@@ -77,8 +80,7 @@ class Regimes(Immutable):
     bifiltration: Bifiltration
     test: Test
     sightings: list[list[Sighting]] = field(repr=False)  # every significant bar, by degree
-    row_core: Integers = field(repr=False)  # `core` and `labels` as plain arrays
-    row_labels: Integers = field(repr=False)
+    row_core: Integers = field(repr=False)  # `core` as a plain array
 
     @classmethod
     def of(cls, found: Verdict, numbering: CompleteRows, b: Bifiltration, test: Test) -> Self:
@@ -94,7 +96,15 @@ class Regimes(Immutable):
         components = described(RegimeComponent, 0, numbering.to_callers(found.members))
         loops = described(RegimeLoop, 1, numbering.to_callers(found.loops))
         core, labels = (numbering.spread(values, -1) for values in (found.core, found.labels))
-        return cls(components, loops, found.levels, b, test, found.sightings, core, labels)
+        return cls(
+            *(components, loops, found.levels, b, test, found.sightings, core),
+            row_labels=labels,
+            layout=b.layout,
+            names=tuple(range(len(components or loops))),
+            significant=bool(components or loops),
+            points=b.points,
+            projection=b.projection,
+        )
 
     def unwrap(self) -> Verdict:
         """The inverse of `of`, but with the rows still numbered as the caller's."""
@@ -109,31 +119,13 @@ class Regimes(Immutable):
         return Verdict(self.noise, self.sightings, features, *rows, self.row_core, self.row_labels)
 
     @property
-    def significant(self) -> bool:
-        return bool(self.components or self.loops)
-
-    @property
-    def count(self) -> int:
-        """How many regimes `labels` numbers."""
-        return len(self.components or self.loops)
-
-    @property
     def missing(self) -> int:
         """How many rows were left out for a missing value."""
         return self.bifiltration.missing
 
     @property
-    def patterns(self) -> xr.DataArray | None:
-        """The EOFs, if `eofs` was given."""
-        return self.bifiltration.patterns
-
-    @property
     def core(self) -> Any:
-        return self.bifiltration.layout.label(self.row_core, "core")
-
-    @property
-    def labels(self) -> Any:
-        return self.bifiltration.layout.label(self.row_labels, "regime")
+        return self.layout.label(self.row_core, "core")
 
     def __repr__(self) -> str:
         return _export.report.describe_regimes(self)
@@ -162,37 +154,11 @@ class Regimes(Immutable):
         return predict(self.bifiltration, self.row_labels, data, Runner(workers), **dims)
 
     def composite(self, field: Any = None, *, core: bool = False) -> xr.DataArray:
-        """Average a field over the rows of each regime, or of its `core` only.
+        """As `Partition.composite`, over all the rows of each regime or its `core` only."""
+        return Partition.composite(self._cores() if core else self, field)
 
-        The field is matched to the rows by its times, and may cover more of them.
-        With no field, the result is each regime's mean anomaly in the analysed
-        data, rebuilt from the EOFs if there are any.
-        """
-        from .composites import composite
-
-        return composite(self.bifiltration, self.row_core if core else self.row_labels, self.count, field)
-
-    def occurrence(self, by: Any = None) -> xr.DataArray:
-        """The share of labelled rows in each regime, overall or in groups.
-
-        `by` is "month", "season", "year", "winter" (the year of its January), a
-        coordinate such as "member", or one value a row.
-        """
-        from .spells import occurrence
-
-        return occurrence(self.row_labels, self.bifiltration.layout, self.count, by)
-
-    def residence_times(self) -> xr.Dataset:
-        """How long each regime lasts; see `toporegimes.residence_times`."""
-        from .spells import spells
-
-        return spells(self.row_labels, self.bifiltration.layout, self.count)
-
-    def transitions(self, *, counts: bool = False) -> xr.DataArray:
-        """The chance of going from each regime to each in one step; see `toporegimes.transitions`."""
-        from .spells import steps
-
-        return steps(self.row_labels, self.bifiltration.layout, self.count, counts)
+    def _cores(self) -> Self:
+        return replace(self, row_labels=self.row_core)
 
     def stability(
         self,
@@ -223,11 +189,9 @@ class Regimes(Immutable):
         """Draw the cloud with its significant components and loops."""
         return plots.clouds.draw_regimes(self, ax)
 
-    def plot_composites(
-        self, field: Any = None, *, core: bool = False, axes: ArrayLike | None = None
-    ) -> NDArray[Any]:
-        """Map `composite` for each regime, and return the axes."""
-        return plots.composites(self.composite(field, core=core), axes=axes)
+    def plot_composites(self, field: Any = None, *, core: bool = False, **options: Any) -> NDArray[Any]:
+        """As `Partition.plot_composites`, over all the rows of each regime or its `core` only."""
+        return Partition.plot_composites(self._cores() if core else self, field, **options)
 
     def to_dataset(self) -> xr.Dataset:
         """Return the whole result as plain variables and attributes."""
