@@ -30,6 +30,8 @@
 //     coarsen.go merges its clusters again as the scale grows.
 //   - stage.go derives a slice from a larger one, reworking only its rim.
 //   - loop.go and walk.go draw the shortest cycle of a bar.
+//   - circle.go turns a loop into an angle, with landmarks.go, lift.go, lattice.go,
+//     harmonic.go and ruler.go.
 //
 // Each tuned constant says whether it affects speed or the answer.
 // docs/algorithm.md credits the prior work.
