@@ -49,6 +49,7 @@ const (
 	// With more stretches, their gains would be less independent; with fewer, their
 	// spread would be less sure.
 	circulationStretches = 12
+	mostMemory           = 0.8 // the most correlation between stretches that is allowed for
 	periodLevel          = 0.95
 
 	clockSectors = 64 // the pace is measured in this many parts of a turn
@@ -108,6 +109,7 @@ func circulate(pool *work.Pool, turns []float64, runs []int) (Circulation, *loop
 }
 
 // meanGain returns the mean of a gain over the steps, and its standard error from stretches.
+// That is widened, as for red noise, if each stretch resembles the one before.
 func meanGain(pool *work.Pool, steps []phaseStep, gain func(phaseStep) float64) (mean, doubt float64) {
 	var sums, means [circulationStretches]float64
 	pool.For(len(sums), func(_, k int) {
@@ -117,7 +119,11 @@ func meanGain(pool *work.Pool, steps []phaseStep, gain func(phaseStep) float64) 
 		}
 		sums[k], means[k] = sum, sum/float64(len(stretch))
 	})
-	return floats.Sum(sums[:]) / float64(len(steps)), stat.StdErr(stat.StdDev(means[:], nil), circulationStretches)
+	doubt = stat.StdErr(stat.StdDev(means[:], nil), circulationStretches)
+	if memory := min(stat.Correlation(means[1:], means[:len(means)-1], nil), mostMemory); memory > 0 {
+		doubt *= math.Sqrt((1 + memory) / (1 - memory))
+	}
+	return floats.Sum(sums[:]) / float64(len(steps)), doubt
 }
 
 // A loopClock rescales an angle so that each part of a turn takes the same mean time.

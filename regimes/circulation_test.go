@@ -66,6 +66,14 @@ func TestNoTurnIsCountedAcrossAGapOrMember(t *testing.T) {
 var aimlessFlows = map[string]func(rng *rand.Rand, n int) []float64{
 	"independent": func(rng *rand.Rand, n int) []float64 { return randomAngles(rng, n, 0.5) },
 	"random walk": func(rng *rand.Rand, n int) []float64 { return noisyRotation(rng, n, math.Inf(1), 0.7) },
+	"with momentum": func(rng *rand.Rand, n int) []float64 {
+		angles, speed := make([]float64, n), 0.0
+		for i := 1; i < n; i++ {
+			speed = 0.8*speed + 0.24*rng.NormFloat64()
+			angles[i] = angles[i-1] + speed
+		}
+		return angles
+	},
 	"three clusters": func(rng *rand.Rand, n int) (angles []float64) {
 		for at := 0; len(angles) < n; angles = append(angles, wholeTurn*float64(at)/3+0.4*rng.NormFloat64()) {
 			if rng.Float64() < 0.2 {
