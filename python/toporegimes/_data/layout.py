@@ -26,6 +26,7 @@ class Layout:
     kind: Literal["numpy", "pandas", "xarray"] = "numpy"
     coords: dict[str, xr.Variable] = field(default_factory=dict)
     index: Any = None  # the pandas index itself, which coords cannot always reproduce
+    attrs: dict[str, Any] = field(default_factory=dict)  # of columns: name, units, level, left_out
 
     @classmethod
     def of(cls, array: xr.DataArray, dims: list[str]) -> Layout:
@@ -47,8 +48,20 @@ class Layout:
         """The coordinate of the last dimension: for rows, the times. A stacked one may have them by another name."""
         if self.dims and self.dims[-1] in self.coords:
             return self.coords[self.dims[-1]].values
-        dated = (c.values for c in self.coords.values() if c.dims == self.dims[-1:] and _are_dates(c.values))
+        dated = (c.values for c in self.coords.values() if c.dims == self.dims[-1:] and are_dates(c.values))
         return next(dated, None)
+
+    @property
+    def forecast(self) -> bool:
+        """Whether the rows run along lead times, from start dates of their own."""
+        return len(self.dims) > 1 and self.ticks is not None and self.ticks.dtype.kind == "m"
+
+    def times(self) -> NDArray[Any] | None:
+        """Each row's time: for a forecast, the date at which it is valid."""
+        valid = self.coords.get("valid_time") if self.forecast else None
+        if valid is not None:
+            return valid.set_dims(dict(zip(self.dims, self.shape, strict=True))).values.ravel()
+        return None if self.ticks is None else np.tile(self.ticks, self.size // self.shape[-1])
 
     def names(self) -> list[str]:
         """A name for each column."""
@@ -151,7 +164,7 @@ class Layout:
             raise ValueError(
                 "the members' rows are mixed together; sort the data by member, and then by time"
             )
-        if self.ticks is None or not (forward or _are_dates(self.ticks)):
+        if self.ticks is None or not (forward or are_dates(self.ticks)):
             return
         steps = time_steps(self.ticks)
         if steps is not None and (steps := steps[changes[: len(steps)] == 0]).size:
@@ -162,7 +175,7 @@ class Layout:
                 )
 
 
-def _are_dates(times: NDArray[Any]) -> bool:
+def are_dates(times: NDArray[Any]) -> bool:
     return times.dtype.kind in "mM" or (times.size > 0 and hasattr(times.flat[0], "year"))
 
 
@@ -170,7 +183,7 @@ def time_steps(times: NDArray[Any]) -> Floats | None:
     """The steps between times, in days if they are dates. None if they are not times at all."""
     if times.dtype.kind in "iuf":
         return np.diff(times.astype(float))
-    if _are_dates(times):
+    if are_dates(times):
         return np.asarray(np.diff(times).astype("timedelta64[us]") / np.timedelta64(1, "D"), float)
     return None
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._engine import rankings
 from .._results.bifiltration import Bifiltration
 from .._results.regimes import Regimes
+from .provenance import describe_data, left_out, plural, time_span
 
 if TYPE_CHECKING:
     import jinja2
@@ -22,21 +22,6 @@ _NOISES = {
     "gaussian": "white Gaussian surrogates",
     "paper": "Gaussian samples",
 }
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def _data(b: Bifiltration) -> str:
-    text = f"{plural(len(b.ranking), 'row')} by {plural(b.points.shape[1], 'EOF' if b.method.eofs else 'column')}"
-    if (members := int(b.layout.members().max()) + 1) > 1:
-        text += f", pooling {plural(members, 'member')}"
-    if b.projection.columns.kind == "pandas" and b.projection.columns.size <= 12:
-        text += f", from {', '.join(b.projection.columns.names())}"
-    text += f", ranked by {rankings.describe(b.method.density)}"
-    text += " on a grid" * b.density_approximate + ", least dense first" * b.method.reverse
-    return text + (f"; {plural(b.missing, 'row')} with missing values left out" if b.missing else "")
 
 
 def _tabulate(rows: list[list[str]]) -> str:
@@ -53,7 +38,9 @@ def describe_bifiltration(b: Bifiltration) -> str:
         table.append([f"{s.threshold:g}", str(len(s.rows)), *cells, *[*loops, "-", "-"][:2]])
     if len(table) > 26:
         table[13:-12] = [["..."] * 6]
-    return f"Bifiltration of {_data(b)}\n{_tabulate(table)}\nSplits of up to three rows are not shown."
+    return (
+        f"Bifiltration of {describe_data(b)}\n{_tabulate(table)}\nSplits of up to three rows are not shown."
+    )
 
 
 def verdict(r: Regimes) -> str:
@@ -69,7 +56,7 @@ def basis(r: Regimes) -> str:
         rule = "by the paper's pooled rule, which is not calibrated"
     else:
         rule = f"at p <= {r.test.alpha:g} over all thresholds and both degrees"
-    return f"Data: {_data(r.bifiltration)}. Tested against {test}, {rule}."
+    return f"Data: {describe_data(r.bifiltration)}. Tested against {test}, {rule}."
 
 
 def summary(r: Regimes) -> dict[str, Any]:
@@ -92,6 +79,8 @@ def summary(r: Regimes) -> dict[str, Any]:
         "rows": len(r.bifiltration.ranking),
         "missing": r.missing,
         "columns": list(r.bifiltration.projection.axes()),
+        "span": time_span(r.bifiltration),
+        "left_out": left_out(r.bifiltration),
         "test": asdict(r.test),
         "components": entries(r.components, True),
         "loops": entries(r.loops, not r.components),

@@ -32,6 +32,7 @@ def add_layout(out: xr.Dataset, layout: Layout, variables: dict[str, Any], taken
         "coords": list(layout.coords),
         "names": names,
         "notes": notes,
+        "attrs": layout.attrs,
     } | index
 
 
@@ -42,4 +43,5 @@ def restore_layout(saved: xr.Dataset, described: dict[str, Any]) -> Layout:
         stored = unpack(saved.variables[names[own]], described.get("notes", {}).get(own, {}))
         coords[own] = xr.Variable([back[str(d)] for d in stored.dims], stored.values, stored.attrs)
     index = restore_index(saved, described["index"]) if "index" in described else None
-    return Layout(dims, tuple(saved.sizes[names[d]] for d in dims), described["kind"], coords, index)
+    shape = tuple(saved.sizes[names[d]] for d in dims)
+    return Layout(dims, shape, described["kind"], coords, index, described.get("attrs", {}))
