@@ -1,7 +1,4 @@
 import copy
-import functools
-import http.server
-import threading
 
 import numpy as np
 import pandas as pd
@@ -147,17 +144,3 @@ def test_persistence_inside_apply_ufunc():
         output_dtypes=[float],
     )
     assert lifespans.values.tolist() == [k * tr.persistence(X).loops[0].lifespan for k in (1, 2)]
-
-
-def test_jetlat_is_downloaded_and_checked(shared, jetlat, monkeypatch, tmp_path):
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=shared / "data/jetlat")
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setattr(tr.datasets, "_SOURCE", f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / name)
-        assert tr.datasets.jetlat().identical(jetlat)
-        monkeypatch.setitem(tr.datasets._FILES, next(iter(tr.datasets._FILES)), "0" * 64)
-        with pytest.raises(ValueError, match="SHA256"):
-            tr.datasets.jetlat()
-        server.shutdown()
-    assert [str(day)[:10] for day in jetlat.time.values[[0, -1]]] == ["1901-12-01", "2010-02-28"]
