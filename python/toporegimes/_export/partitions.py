@@ -1,14 +1,58 @@
 """A partition in words."""
 
+import math
 import textwrap
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from .._results.kmeans import KMeansPartition
 from .._results.partition import Partition
-from .report import plural
+from .provenance import plural
+
+
+def summary(p: Partition) -> dict[str, Any]:
+    sizes = np.bincount(p.row_labels + 1, minlength=p.count + 1)[1:].tolist()
+    out: dict[str, Any] = {
+        "origin": p.origin,
+        "significant": p.significant,
+        "rows": sum(sizes),
+        "missing": p.layout.size - sum(sizes),
+        "regimes": [
+            {"regime": name, "rows": size, "share": size / max(sum(sizes), 1)}
+            for name, size in zip(p.names, sizes, strict=True)
+        ],
+    }
+    if p.projection is not None:
+        out["columns"] = list(p.projection.axes())
+    if isinstance(p, KMeansPartition):
+        out |= {"variance_ratio": p.variance_ratio, "p_value": None if math.isnan(p.p_value) else p.p_value}
+        out["test"] = {"null": p.null, "surrogates": len(p.noise), "seed": p.seed, "starts": p.starts}
+    return out
 
 
 def describe(p: Partition) -> str:
-    heading = f"{plural(p.count, 'regime')} {p.origin}, over {plural(int((p.row_labels >= 0).sum()), 'row')}."
+    found = summary(p)
+    heading = f"{plural(p.count, 'regime')} {p.origin}, over {plural(found['rows'], 'row')}"
+    if p.projection is not None:
+        heading += f" by {plural(len(found['columns']), 'column' if p.projection.basis is None else 'EOF')}"
+    heading += f"; {plural(found['missing'], 'more row')} with no regime." if found["missing"] else "."
     if p.significant is False:
         heading = f"NOT SIGNIFICANT: {heading} They do not stand out from noise."
-    shares = [f"{name}: {share:.0%}" for name, share in zip(p.names, p.occurrence().values, strict=True)]
-    return "\n".join([textwrap.fill(heading, 88), *shares])
+    table = pd.DataFrame(found["regimes"]).to_string(index=False, formatters={"share": "{:.0%}".format})
+    test = _test(p) if isinstance(p, KMeansPartition) else ""
+    return "\n".join(
+        filter(None, [textwrap.fill(heading, 88), table * bool(p.count), textwrap.fill(test, 88)])
+    )
+
+
+def _test(p: KMeansPartition) -> str:
+    ratio = f"Variance ratio {p.variance_ratio:.3f}"
+    if not len(p.noise):
+        return f"{ratio}, not tested. k-means divides any cloud; find_regimes tests for separate peaks."
+    return (
+        f"{ratio}, against {np.median(p.noise):.3f} in {plural(len(p.noise), 'surrogate')}: "
+        f"p = {p.p_value:.3g}. A small p shows a departure from Gaussian noise, and not separate peaks; "
+        "find_regimes tests for those."
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,11 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _export, plots
 from .._data.layout import Layout
 from .._data.projection import Projection
+from .._engine import calls
+from .._engine.job import Runner
 from .._types import Floats, Immutable, Integers
 
 if TYPE_CHECKING:
     import xarray as xr
 
+MOST_REGIMES = 1000
 Labelled = TypeVar("Labelled", "xr.DataArray", "xr.Dataset")
 
 
@@ -54,7 +58,9 @@ class Partition(Immutable):
 
     @property
     def labels(self) -> Any:
-        return self.layout.label(self.named(self.row_labels), "regime")
+        labels = self.named(self.row_labels)
+        labels.setflags(write=False)
+        return self.layout.label(labels, "regime")
 
     @property
     def patterns(self) -> xr.DataArray | None:
@@ -91,6 +97,31 @@ class Partition(Immutable):
 
         return self._by_name(steps(self.row_labels, self.layout, self.count, counts))
 
+    def intervals(self, level: float = 0.95, *, block: Any = None) -> xr.Dataset:
+        """Confidence intervals for each regime's occurrence, residence and persistence.
+
+        Days are not independent, so whole blocks of the record are resampled.
+
+        Parameters
+        ----------
+        level : float
+        block : int, str or one value a row, optional
+            The rows in a block, or a grouping as for `occurrence`. By default the
+            blocks are members if there are ten, or else seasons or years if there
+            are five, or else up to 25 long runs of rows.
+
+        Returns
+        -------
+        Dataset
+            On `regime` and `bound`, which is "low" or "high": `occurrence`;
+            `residence`, the mean length of a spell as in `residence_times`; and
+            `persistence`, the chance of staying for one more step. The attribute
+            `resampled` says what the blocks were.
+        """
+        from .uncertainty import intervals
+
+        return self._by_name(intervals(self.row_labels, self.layout, self.count, level, block))
+
     def composite(self, field: Any = None) -> xr.DataArray:
         """Average a field over the rows of each regime.
 
@@ -108,9 +139,82 @@ class Partition(Immutable):
             raise ValueError("these regimes have labels but no data of their own; give a field to average")
         return self._by_name(anomalies(self.row_labels, self.count, self.points, self.projection))
 
-    def plot_composites(self, field: Any = None, *, axes: ArrayLike | None = None) -> NDArray[Any]:
-        """Map `composite` for each regime, and return the axes."""
-        return plots.composites(self.composite(field), axes=axes)
+    def composite_test(self, field: Any, *, fdr: float = 0.05, block: Any = None) -> xr.Dataset:
+        """Test where a field's composite differs from its mean over all the labelled rows.
+
+        Parameters
+        ----------
+        field
+            As for `composite`. Take its anomalies first: a regime that favours one
+            month otherwise shows that month's climate.
+        fdr : float
+            The false discovery rate: the expected share of the marked cells, over
+            all the regimes, that are marked by chance.
+        block : optional
+            What to take as independent; see `intervals`.
+
+        Returns
+        -------
+        Dataset
+            For each regime and cell, the `composite`, its `p_value`, and whether it
+            is `significant` at that rate.
+        """
+        from .composite_test import composite_test
+
+        return self._by_name(composite_test(self.row_labels, self.layout, self.count, field, fdr, block))
+
+    def predict(
+        self,
+        data: Any,
+        *,
+        sample_dim: str | None = None,
+        member_dim: str | None = None,
+        workers: int | None = None,
+    ) -> Any:
+        """Label new data, after the fitted EOFs and scaling.
+
+        A row takes the label of the nearest fitted row or, after k-means, of the
+        nearest centre. Columns are matched by name, and grid cells by position on
+        the globe. A row with a missing value gets no regime.
+        """
+        from .placing import place
+
+        if self.points is None or self.projection is None:
+            raise ValueError("these regimes have labels but no data of their own, so they cannot label more")
+        dims = {"sample_dim": sample_dim, "member_dim": member_dim}
+        rows, points = place(data, self.projection, self.layout, self.points, **dims)
+        places, complete = np.full(len(points), -1), ~np.isnan(points).any(axis=1)
+        if self.count and complete.any():
+            landmarks, known = self._landmarks(self.points)
+            places[complete] = known[calls.nearest(Runner(workers), landmarks, points[complete])]
+        return rows.label(self.named(places), "regime")
+
+    def _landmarks(self, points: Floats) -> tuple[Floats, Integers]:
+        """The points whose labels new rows take, and those labels."""
+        fitted = ~np.isnan(points).any(axis=1)
+        return points[fitted], self.row_labels[fitted]
+
+    def plot_composites(
+        self, field: Any = None, *, fdr: float | None = None, axes: ArrayLike | None = None
+    ) -> NDArray[Any]:
+        """Map `composite` for each regime, and return the axes. With `fdr`, dot what `composite_test` marks."""
+        if fdr is None:
+            return plots.composites(self.composite(field), axes=axes)
+        tested = self.composite_test(field, fdr=fdr)
+        means = tested["composite"].rename(getattr(field, "name", None))
+        return plots.composites(means, marked=tested["significant"], axes=axes)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The printed table, ready for JSON."""
+        return _export.partitions.summary(self)
+
+    def to_dataset(self) -> xr.Dataset:
+        """Return the whole result as plain variables and attributes."""
+        return _export.partition_dataset(self)
+
+    def to_netcdf(self, path: str | os.PathLike[str]) -> None:
+        """Save the result, atomically, for `toporegimes.open` or xarray alone."""
+        _export.save(self.to_dataset(), path)
 
     def _by_name(self, table: Labelled) -> Labelled:
         names = self.named(np.arange(self.count))

@@ -3,19 +3,23 @@
 import json
 import os
 from dataclasses import asdict
+from typing import Any
 
 import xarray as xr
 
 from ... import __version__
+from ..._data.layout import Layout
 from ..._engine.settings import Test
 from ..._read.lock import LOCK
 from ..._read.netcdf import opened
 from ..._results.bifiltration import Bifiltration
+from ..._results.partition import Partition
 from ..._results.regimes import Regimes
 from ..._types import require
 from ..atomic import replacing
 from .coordinates import dumps, loads
 from .layouts import add_layout, restore_layout
+from .partitions import add_partition, partition_settings, restore_partition
 from .slices import add_bifiltration, method_settings, restore_bifiltration
 from .verdict import add_verdict, restore_verdict
 
@@ -26,15 +30,25 @@ def to_dataset(b: Bifiltration, r: Regimes | None = None) -> xr.Dataset:
     out = xr.Dataset(coords={"threshold": list(b.thresholds), "degree": [0, 1]})
     by_row, by_column = add_bifiltration(out, b)
     by_row |= add_verdict(out, r) if r else {}
-    taken = {*map(str, out.variables), *map(str, out.dims), *by_row, *by_column}
-    layouts = {
-        "rows": add_layout(out, b.layout, by_row, taken),
-        "columns": add_layout(out, b.projection.columns, by_column, taken),
-    }
+    settings = method_settings(b) | ({"test": asdict(r.test)} if r else {})
+    return _finish(out, settings, rows=(b.layout, by_row), columns=(b.projection.columns, by_column))
+
+
+def partition_dataset(p: Partition) -> xr.Dataset:
+    out = xr.Dataset()
+    by_row, by_column = add_partition(out, p)
+    columns = {"columns": (p.projection.columns, by_column)} if p.projection else {}
+    return _finish(out, partition_settings(p), rows=(p.layout, by_row), **columns)
+
+
+def _finish(out: xr.Dataset, settings: dict[str, Any], **parts: tuple[Layout, dict[str, Any]]) -> xr.Dataset:
+    """Add the rows and the columns with their variables, and what describes the file."""
+    taken = {*map(str, out.variables), *map(str, out.dims)}.union(*(names for _, names in parts.values()))
+    layouts = {role: add_layout(out, layout, variables, taken) for role, (layout, variables) in parts.items()}
     return out.assign_attrs(
         toporegimes_format=FORMAT,
         toporegimes_version=__version__,
-        settings=json.dumps(method_settings(b) | ({"test": asdict(r.test)} if r else {})),
+        settings=json.dumps(settings),
         layouts=dumps(layouts),
     )
 
@@ -45,7 +59,7 @@ def save(dataset: xr.Dataset, path: str | os.PathLike[str]) -> None:
         dataset.dump_to_store(store)  # to_netcdf cannot be given a lock
 
 
-def open(path: str | os.PathLike[str] | xr.Dataset) -> Bifiltration | Regimes:
+def open(path: str | os.PathLike[str] | xr.Dataset) -> Bifiltration | Partition:
     """Read a result that `to_netcdf` saved, or `to_dataset` returned."""
     if isinstance(path, xr.Dataset):
         saved, source = path, "the dataset"
@@ -65,8 +79,10 @@ def open(path: str | os.PathLike[str] | xr.Dataset) -> Bifiltration | Regimes:
         raise ValueError(f"{source} lacks {error}; open the file as it was saved") from None
 
 
-def _restore(saved: xr.Dataset) -> Bifiltration | Regimes:
+def _restore(saved: xr.Dataset) -> Bifiltration | Partition:
     settings, layouts = json.loads(saved.attrs["settings"]), loads(saved.attrs["layouts"])
-    rows, columns = (restore_layout(saved, layouts[role]) for role in ("rows", "columns"))
-    b = restore_bifiltration(saved, settings, rows, columns)
+    parts = {role: restore_layout(saved, described) for role, described in layouts.items()}
+    if "partition" in settings:
+        return restore_partition(saved, settings, parts["rows"], parts.get("columns"))
+    b = restore_bifiltration(saved, settings, parts["rows"], parts["columns"])
     return restore_verdict(saved, b, Test(**settings["test"])) if "test" in settings else b
