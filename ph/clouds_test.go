@@ -7,7 +7,7 @@ import (
 	"toporegimes/internal/cloud"
 )
 
-const shapes = 7
+const shapes = 9
 
 // shaped returns a seeded cloud of one of the kinds that stress the engine.
 func shaped(rng *rand.Rand, shape, n, dim int) cloud.Cloud {
@@ -41,6 +41,11 @@ func shaped(rng *rand.Rand, shape, n, dim int) cloud.Cloud {
 			shrink(0, math.Cos(u), math.Sin(3*u), math.Sin(2*u))
 		case 6: // two rings side by side
 			shrink(0.05, math.Cos(u)+float64(i%2)*2, math.Sin(u)*(1+float64(i%2)/3))
+		case 7: // two parallel sheets
+			p[0] = float64(2 * (i % 2))
+		case 8: // a curve that runs beside itself
+			u = 0.1 * float64(i)
+			shrink(0, math.Cos(u), math.Sin(u), math.Cos(2*u), math.Sin(2*u), math.Cos(3*u), math.Sin(3*u))
 		}
 	}
 	return c

@@ -5,19 +5,48 @@ import (
 	"slices"
 )
 
-// Near a label 1, clusters merge only while their squared diagonal is at most this
-// part of the squared scale. It affects speed alone.
-const mergeable = 1.0 / 4
+// These affect speed alone.
+const (
+	// Near a label 1, clusters merge only while their squared diagonal is at most this
+	// part of the squared scale.
+	mergeable = 1.0
 
-// coarsen merges the clusters that the scale has outgrown. Every pair up to the
-// horizon must have been joined.
+	// Clusters are merged again when the steps since the last time would pay for it, and
+	// either the squared scale or their number has grown enough to leave something to merge.
+	stepsPerCoarsening  = 4 // for each cluster
+	growthPerCoarsening = 2
+)
+
+// A coarsening is the record of the last one, which decides when the next is due.
+type coarsening struct {
+	at       edge
+	repairs  int // the steps that were taken before the sweep moved on from there
+	clusters int // how many there were by then
+	steps    int // the steps since
+}
+
+// isOverdue counts a step, and reports whether it is time to coarsen.
+func (s *sweep) isOverdue() bool {
+	c := &s.coarsened
+	if s.now == c.at {
+		c.repairs, c.clusters = c.repairs+1, len(s.nodes)
+		return false
+	}
+	c.steps++
+	return c.steps > stepsPerCoarsening*len(s.nodes)+c.repairs && s.boxesAreWhole() &&
+		(s.now.value > growthPerCoarsening*c.at.value || len(s.nodes) > growthPerCoarsening*c.clusters+clustersPerWord)
+}
+
+// coarsen merges the clusters that the scale has outgrown, or that were split only to
+// add a cocycle.
 //
 // A cocycle is born on a ragged cut through the gaps of its time, which takes
 // many clusters to describe. Once those gaps have closed, most of the cut is a
 // coboundary, and can be dropped: that changes no vote's agreement, and no sum
 // round a cycle. What remains is constant over much larger clusters.
 func (s *sweep) coarsen() {
-	s.now = endOf(s.horizon)
+	s.coarsened = coarsening{at: s.now}
+	s.horizon, s.queue = s.now.value, agenda[block]{heap: s.queue.heap[:0]}
 	for i := range s.nodes {
 		s.pool.Check()
 		s.activate(int32(i))
@@ -36,7 +65,7 @@ func (s *sweep) coarsen() {
 	s.mergeBelow(s.Root)
 
 	// A merged box may be within reach where none of its parts was. Such a pair
-	// has no edge yet, so its label is free, and is guessed.
+	// has no edge yet, and awaits its label like any other.
 	for i := range s.active[:s.words()].all() {
 		s.pool.Check()
 		s.old = append(s.old[:0], s.joins(i)...)
@@ -48,13 +77,6 @@ func (s *sweep) coarsen() {
 			}
 		}
 		copy(s.joins(i), s.old)
-	}
-	for s.queue.first() != never {
-		s.check()
-		pair := s.queue.pop().what
-		i, j := s.cluster[pair.a], s.cluster[pair.b]
-		zero, one := s.poll(i, j)
-		s.guess(i, j, zero, one)
 	}
 	s.suspects, s.deadline = s.suspects[:0], never
 	for i := range int32(len(s.nodes)) {

@@ -25,6 +25,7 @@
 //   - lune.go finds the critical edges; components.go runs Kruskal over them.
 //   - reduce.go pairs births with pivots, in parallel and deterministically.
 //   - local.go extends a small cocycle edge by edge.
+//   - column.go extends a thin one triangle by triangle, where points are crowded.
 //   - quotient.go and sweep.go extend a large one on clusters of points, and
 //     triangle.go finds where that labelling really fails.
 //     coarsen.go merges its clusters again as the scale grows.

@@ -55,7 +55,7 @@ func FuzzBifiltration(f *testing.F) {
 				sizes = append(sizes, row+1)
 			}
 		}
-		got, err := Bifiltration(within(budgets[int(shape/32)%3]), c.Dense(), ranking, sizes, Options{Top: 3})
+		got, err := Bifiltration(within(budgets[int(shape/32)%len(budgets)]), c.Dense(), ranking, sizes, Options{Top: 3})
 		if err != nil {
 			t.Fatal(err)
 		}

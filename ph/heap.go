@@ -51,9 +51,9 @@ type agenda[T any] struct {
 	sorted []item[T]
 }
 
-// load turns an unordered batch, which was appended to the heap of an empty
-// agenda, into its sorted part.
+// load sorts everything, after an unordered batch was appended to the heap.
 func (a *agenda[T]) load() {
+	a.heap = append(a.heap, a.sorted...)
 	values := make([]float64, len(a.heap))
 	for i, x := range a.heap {
 		values[i] = x.value

@@ -22,15 +22,16 @@ type local struct {
 	active    []cursor
 	queue     heap[int32] // each active point's next edge
 	credit    int         // how many more edges may be passed
-	maxDegree int32       // past this, clusters are much cheaper than lists
+	maxDegree int32       // past this, lists are too dear
+	crowded   bool        // some point has had many edges
 	store     blockStore
 }
 
-// These say when a loop moves to a quotient, and so affect speed alone.
+// These say when a loop moves on to a column or a quotient, and so affect speed alone.
 const (
 	tunedBudget   = 4000 // the steps that a loop may take edge by edge
 	lowDimDegree  = 160  // the most edges to pass at one point
-	highDimDegree = 2048 // the same where boxes are poor bounds, and clusters help less
+	highDimDegree = 1024 // the same where boxes are poor bounds, and clusters help less
 
 	// Clusters pay only when they stand for many points each, so a cocycle may
 	// spread far as long as degrees are low. This many active points double the budget.
@@ -54,7 +55,7 @@ type outcome int
 const (
 	labelled   outcome = iota // the cocycle goes on
 	obstructed                // the vote is split, at a pivot that no younger loop owns
-	outgrown                  // the cocycle must move to a quotient
+	outgrown                  // the cocycle is too large to go on so
 )
 
 // A cursor is an active point, which has passed list[:at].
@@ -81,17 +82,17 @@ func newLocal(r *reduction) *local {
 	if r.Dim > fewColumns || r.budget == unlimited {
 		l.maxDegree = highDimDegree
 	}
+	if r.budget < tunedBudget { // so that tests reach the column with small clouds
+		l.maxDegree = max(1, int32(int(l.maxDegree)*r.budget/tunedBudget))
+	}
 	return l
 }
 
 // extend carries a loop's cocycle to the first pivot that no younger loop owns.
 // It returns a cocycle with no pivot if that would exceed the budget.
 func (l *local) extend(loop int32) cocycle {
-	if l.cocycles[loop].coarse {
-		return cocycle{}
-	}
 	defer l.reset()
-	l.credit = l.budget
+	l.credit, l.crowded = l.budget, false
 	var first [1]block
 	l.add(l.start(loop, &first))
 	for done := outset; l.credit > 0; l.advance() {
@@ -164,6 +165,7 @@ func (l *local) advance() {
 
 // spend counts edges that x has passed.
 func (l *local) spend(x *cursor, edges int) {
+	l.crowded = l.crowded || x.at >= min(l.maxDegree, lowDimDegree)
 	if l.credit -= edges; x.at >= l.maxDegree {
 		l.credit = overdrawn
 	}
@@ -171,7 +173,9 @@ func (l *local) spend(x *cursor, edges int) {
 
 // refill lengthens the list of a cursor that is at its end, if it can.
 func (l *local) refill(x *cursor, now edge) bool {
-	if x.at < l.maxDegree {
+	if !l.entry.given() && l.Crowded(x.point, now.value, lowDimDegree) {
+		l.credit, l.crowded = overdrawn, true
+	} else if x.at < l.maxDegree {
 		x.list = l.lister.lengthen(x.point, x.list, now)
 	}
 	return int(x.at) < len(x.list)

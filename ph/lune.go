@@ -72,12 +72,13 @@ type scout struct {
 	planes  []float64 // the shields, as vec.Exposed takes them
 	need    int32     // the last row that has been found in a lune
 	fans    int       // how many the search has opened
+	leaves  int       // likewise
 	found   []edge
 }
 
 func (s *scout) search(a int32) {
 	s.a, s.listed, s.shields, s.planes = a, s.neighbours.first[a], s.shields[:0], s.planes[:0]
-	s.fans, s.need, s.last = 0, 0, outset
+	s.fans, s.leaves, s.need, s.last = 0, 0, 0, outset
 	for from := 0; from < len(s.listed); from += vec.Lanes {
 		s.searchListed(from, min(from+vec.Lanes, len(s.listed)))
 	}
@@ -185,6 +186,12 @@ func (s *scout) exploreLeaf(leaf kdtree.Branch) {
 		}
 	} else if s.a < leaf.To {
 		live &= 1<<uint(s.a-leaf.From) - 1
+	}
+	// Near-copies of a hide every point, but are too close for their planes to hide
+	// a box. So a long search takes a plane from a leaf now and then.
+	if s.leaves++; s.leaves >= longSearch && s.leaves&(s.leaves-1) == 0 && live != 0 {
+		lane := kdtree.Closest(&own, live)
+		s.plane(kdtree.Neighbour{Distance: own[lane], Point: leaf.From + int32(lane)}, s.beyond(own[lane]))
 	}
 	for i := 0; i < len(s.shields) && live != 0; i++ {
 		c := s.shields[i]

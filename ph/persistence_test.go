@@ -14,8 +14,8 @@ import (
 	"toporegimes/internal/work"
 )
 
-// budgets force the quotient, a mixture, and the edge-by-edge path.
-var budgets = []int{1, 60, unlimited}
+// budgets force the quotient, two mixtures with the column, and the edge-by-edge path.
+var budgets = []int{1, 30, 250, unlimited}
 
 // trials cuts a count down under -short, which the slow race detector uses.
 func trials(n int) int {
@@ -117,7 +117,7 @@ func TestPathsAgreeOnLargerClouds(t *testing.T) {
 			entry = entryTimes(rng, c)
 		}
 		want := computeWithin(t, unlimited, c, Options{Entry: entry})
-		for _, budget := range []int{0, 1, 60} {
+		for _, budget := range []int{0, 1, 30, 250} {
 			if !sameBars(computeWithin(t, budget, c, Options{Entry: entry}), want.H0, want.H1) {
 				t.Errorf("shape %d, budget %d: the barcodes differ", i%shapes, budget)
 			}
@@ -137,7 +137,7 @@ func TestSlicesEqualTheirOwnPersistence(t *testing.T) {
 		for range 8 {
 			sizes = append(sizes, 1+rng.IntN(c.N))
 		}
-		got, err := Bifiltration(within(budgets[i/3%3]), c.Dense(), ranking, sizes, Options{})
+		got, err := Bifiltration(within(budgets[i/3%len(budgets)]), c.Dense(), ranking, sizes, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

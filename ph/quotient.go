@@ -13,13 +13,15 @@ import (
 //
 // As in a local, a cluster is active if it may have a pair labelled 1, and only
 // pairs with an active cluster are tracked. Each such pair is either joined, or
-// in the queue, or beyond the horizon.
+// in the queue, or beyond the horizon. One that has no real edge yet may wait in
+// the queue past its bound: it is postponed.
 type quotient struct {
 	*reduction
 	now      edge
 	horizon  float64       // the squared scale up to which pairs are queued
 	former   float64       // the horizon before it was last widened
 	queue    agenda[block] // pairs of nodes, due at their bound
+	kept     int           // how many were in it when it was last cut back
 	nodes    []int32       // by cluster
 	cluster  []int32       // by node: its cluster, or interior, or unreached
 	boxes    []float64     // the clusters' boxes, in blocks
@@ -78,6 +80,7 @@ func (q *quotient) reset(now edge) {
 		q.cluster[node] = unreached
 	}
 	clear(q.active)
+	q.kept = 0
 	q.now, q.horizon, q.queue, q.nodes, q.interior = now, now.value, agenda[block]{heap: q.queue.heap[:0]}, q.nodes[:0], q.interior[:0]
 	q.assign(q.newCluster(), q.Root)
 }
@@ -124,6 +127,15 @@ func (q *quotient) join(i, j int32) {
 	q.joins(j).set(i)
 }
 
+// part undoes join, and drops the pair's label.
+func (q *quotient) part(i, j int32) {
+	if q.labels(i).has(j) {
+		q.flip(i, j)
+	}
+	q.joins(i).unset(j)
+	q.joins(j).unset(i)
+}
+
 func (q *quotient) flip(i, j int32) {
 	q.labels(i).flip(j)
 	q.labels(j).flip(i)
@@ -135,6 +147,7 @@ type group int
 const (
 	actives group = iota
 	inactives
+	everyone
 	unseen // inactive or lower-numbered: each tracked pair comes up once
 )
 
@@ -171,6 +184,8 @@ func (q *quotient) survey(i int32, among group, within band) {
 		m := vec.Mask(uint16(q.active[base/64] >> (base % 64)))
 		if among == inactives {
 			m = ^m
+		} else if among == everyone {
+			m |= ^m
 		} else if among == unseen {
 			m = ^m | (1<<max(int(i)-base, 0) - 1)
 		}
@@ -219,19 +234,50 @@ func (q *quotient) activate(i int32) {
 	q.active.set(i)
 }
 
+// The queue is cut back when it has more than about this many pairs for each cluster.
+// It affects speed alone, and a test's low budget lowers it.
+const pairsPerCluster = 128
+
 // widen moves the horizon out, and queues the pairs that it passes.
 func (q *quotient) widen(horizon float64) {
-	q.former, q.horizon = q.horizon, horizon
+	q.former, q.horizon, q.kept = q.horizon, horizon, len(q.queue.heap)+len(q.queue.sorted)
 	for i := range q.active[:q.words()].all() {
 		q.pool.Check()
-		q.survey(i, unseen, newlyPassed)
+		if q.survey(i, unseen, newlyPassed); q.isSwamped() {
+			q.drawIn()
+		}
 	}
 	q.queue.load()
+}
+
+func (q *quotient) isSwamped() bool {
+	return len(q.queue.heap) > max(min(pairsPerCluster, q.budget)*len(q.nodes), 2*q.kept)
+}
+
+// drawIn moves the horizon back to about the median of the queue, and drops the pairs
+// beyond it. Between parallel sheets, a slight widening passes most pairs. It leaves the
+// queue unsorted.
+func (q *quotient) drawIn() {
+	pairs := append(q.queue.heap, q.queue.sorted...)
+	var sample [31]float64
+	for k := range sample {
+		sample[k] = pairs[k*len(pairs)/len(sample)].value
+	}
+	slices.Sort(sample[:])
+	q.horizon = min(q.horizon, max(sample[len(sample)/2], q.now.value))
+	pairs = slices.DeleteFunc(pairs, func(p item[block]) bool {
+		return p.value > q.horizon && q.bound(p.what.a, p.what.b).value > q.horizon // unless postponed
+	})
+	q.queue, q.kept = agenda[block]{heap: pairs}, len(pairs)
 }
 
 // split replaces a cluster by its two children. Their pairs before now inherit
 // its labels, so no edge changes its label; the others await their turn again.
 func (q *quotient) split(i int32) {
+	if q.isSwamped() {
+		q.drawIn()
+		q.queue.load()
+	}
 	parent := q.nodes[i]
 	j := q.newCluster()
 	q.cluster[parent], q.interior = interior, append(q.interior, parent)
@@ -243,16 +289,23 @@ func (q *quotient) split(i int32) {
 	q.active.unset(i)
 	for _, child := range [2]int32{i, j} {
 		joins, labels := q.joins(child), q.labels(child)
-		q.survey(child, actives, fromOutset)
+		if q.reaches(child, oldLabels) {
+			q.survey(child, everyone, fromOutset)
+			q.active.set(child)
+		} else {
+			q.survey(child, actives, fromOutset)
+		}
 		for w := range labels {
 			labels[w] = oldLabels[w] & joins[w]
 		}
-		if labels.any() {
-			q.survey(child, inactives, fromOutset)
-			q.active.set(child)
-		}
 		// Bring the columns into line. That of i still has the parent's bits.
 		for w := range joins {
+			for m := joins[w] &^ oldJoins[w]; m != 0; m &= m - 1 { // the parent's pair was postponed
+				if c := int32(64*w + bits.TrailingZeros64(m)); c != i && c != j {
+					joins.unset(c)
+					q.queue.push(q.now, block{q.nodes[child], q.nodes[c]})
+				}
+			}
 			if child == j {
 				oldJoins[w], oldLabels[w] = 0, 0
 			}
@@ -269,6 +322,16 @@ func (q *quotient) split(i int32) {
 			}
 		}
 	}
+}
+
+// reaches reports whether a cluster's pair with any of some others comes before now.
+func (q *quotient) reaches(i int32, others bitset) bool {
+	for c := range others.all() {
+		if q.bound(q.nodes[i], q.nodes[c]).before(q.now) {
+			return true
+		}
+	}
+	return false
 }
 
 // expose splits clusters until a node is a union of them.

@@ -4,11 +4,12 @@ import "slices"
 
 // These affect speed alone.
 const (
-	leastBatch     = 16      // the fewest loops that a round takes from those waiting
-	batchDivisor   = 3       // otherwise it takes this part of them
-	tasksPerBatch  = 32      // a batch is cut into about this many tasks,
-	mostLoopsATask = 32      // of at most this many loops
-	cachedPoints   = 1 << 13 // a smaller cloud stays in the cache in any order
+	leastBatch      = 16      // the fewest loops that a round takes from those waiting
+	leastLargeBatch = 2       // the same for large loops, which are dear to send back
+	batchDivisor    = 3       // otherwise it takes this part of them
+	tasksPerBatch   = 32      // a batch is cut into about this many tasks,
+	mostLoopsATask  = 32      // of at most this many loops
+	cachedPoints    = 1 << 13 // a smaller cloud stays in the cache in any order
 )
 
 // A reduction of the coboundary matrix gives each birth a cocycle with a pivot of
@@ -40,7 +41,7 @@ func (r *reduction) younger(loop int32, pivot triangle) *cocycle {
 // loops go last, when what they have to add is ready.
 func (f *filtration) reduce(births []edge, cocycles []cocycle, budget int) {
 	r := &reduction{filtration: f, births: births, cocycles: cocycles, owner: make(map[triangle]int32, len(births)), budget: budget}
-	locals, sweeps := make([]*local, f.pool.Workers()), make([]*sweep, f.pool.Workers())
+	followers := make([]follower, f.pool.Workers())
 	var waiting, batch []int32
 	for loop := range slices.Backward(cocycles) {
 		if z := &cocycles[loop]; z.hasPivot {
@@ -56,33 +57,55 @@ func (f *filtration) reduce(births []edge, cocycles []cocycle, budget int) {
 		r.sortByPlace(batch)
 		extended := make([]cocycle, len(batch))
 		f.pool.Chunks(len(batch), min(1+len(batch)/tasksPerBatch, mostLoopsATask), func(worker, from, to int) {
-			if locals[worker] == nil {
-				locals[worker] = newLocal(r)
-			}
 			for i := from; i < to; i++ {
-				extended[i] = locals[worker].extend(batch[i])
+				extended[i] = followers[worker].extendSmall(r, batch[i])
 			}
 		})
 		batch = r.claim(batch, extended)
 	}
 
-	for batch = r.large; len(batch) > 0; {
-		slices.Sort(batch)
-		slices.Reverse(batch)
+	for waiting = r.large; len(waiting) > 0; {
+		slices.Sort(waiting)
+		rest := len(waiting) - min(max(leastLargeBatch, len(waiting)/batchDivisor), len(waiting))
+		batch, waiting = slices.Clone(waiting[rest:]), waiting[:rest]
 		extended := make([]cocycle, len(batch))
 		f.pool.For(len(batch), func(worker, i int) {
-			if locals[worker] == nil {
-				locals[worker] = newLocal(r)
-			}
-			if sweeps[worker] == nil {
-				sweeps[worker] = newSweep(r)
-			}
-			if extended[i] = locals[worker].extend(batch[i]); !extended[i].hasPivot {
-				extended[i] = sweeps[worker].extend(batch[i])
-			}
+			extended[i] = followers[worker].extend(r, batch[i])
 		})
-		batch = r.claim(batch, extended)
+		waiting = append(waiting, r.claim(batch, extended)...)
 	}
+}
+
+// A follower holds one worker's three ways to extend a cocycle, each made when it is
+// first needed.
+type follower struct {
+	local  *local
+	column *column
+	sweep  *sweep
+}
+
+// extendSmall returns a cocycle with no pivot if the loop is large.
+func (w *follower) extendSmall(r *reduction, loop int32) cocycle {
+	if r.cocycles[loop].coarse {
+		return cocycle{}
+	}
+	if w.local == nil {
+		w.local, w.column = newLocal(r), newColumn(r)
+	}
+	if z := w.local.extend(loop); z.hasPivot || !w.local.crowded {
+		return z
+	}
+	return w.column.extend(loop)
+}
+
+func (w *follower) extend(r *reduction, loop int32) cocycle {
+	if z := w.extendSmall(r, loop); z.hasPivot {
+		return z
+	}
+	if w.sweep == nil {
+		w.sweep = newSweep(r)
+	}
+	return w.sweep.extend(loop)
 }
 
 // sortByPlace orders loops roughly as the tree orders their points, so that one
@@ -128,6 +151,11 @@ func (r *reduction) start(loop int32, first *[1]block) ([]block, edge) {
 	if z := &r.cocycles[loop]; z.isExtended() {
 		return z.blocks, z.obstruction
 	}
+	return r.birth(loop, first)
+}
+
+// birth is start for a loop that has not been extended.
+func (r *reduction) birth(loop int32, first *[1]block) ([]block, edge) {
 	first[0].a, first[0].b = r.births[loop].points()
 	return first[:], r.births[loop].next()
 }

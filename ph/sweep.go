@@ -10,26 +10,28 @@ import (
 // Any labelling that is 1 on the birth edge, 0 on earlier edges, and sums to 0
 // on every triangle so far proves that the loop is alive. So pairs of clusters
 // may be labelled by any guess, provided that the odd triangles of clusters are
-// watched. Where such a triangle has a large cluster, that is split. Where all
-// three are small, it is a suspect, and is let be until the first triangle of
-// real points in it arrives. Only then is a real vote taken.
+// watched: a pair that is a side of some is a suspect. Where such a triangle has
+// a large cluster, that is split. Where it has a side with no real edge yet, that
+// pair is postponed until it has. Otherwise it is let be until the first triangle
+// of real points in it arrives. Only then is a real vote taken.
 //
 // Later critical edges take whatever label their clusters have. That amounts to
 // adding their cocycles, which are younger, and so spares most additions.
 type sweep struct {
 	quotient
-	loop     int32
-	small    float64       // the part of the squared scale below which a cluster is small
-	suspects heap[suspect] // each odd triangle is here, due no later than its first real one
-	deadline edge          // the earliest real odd triangle that is known
-	charged  int           // for the queues
-	voting   []int32       // scratch
-	flipped  []block       // scratch: pairs of clusters
+	loop      int32
+	small     float64       // the part of the squared scale below which a cluster is small
+	suspects  heap[suspect] // a side of each odd triangle, due no later than its first real one
+	deadline  edge          // the earliest real odd triangle that is known
+	coarsened coarsening
+	charged   int     // for the queues
+	voting    []int32 // scratch
+	flipped   []block // scratch: pairs of clusters
 }
 
-// A suspect is three nodes that formed an odd triangle.
+// A suspect is two nodes whose pair may be a side of odd triangles.
 type suspect struct {
-	nodes [3]int32
+	block
 	due   dueAt
 	looks uint8 // how often it was searched in vain
 }
@@ -47,7 +49,7 @@ const (
 	// A conflict no longer splits a cluster once its squared diagonal is a small part
 	// of the squared scale. That part starts at its greatest, shrinks with each guess
 	// that turns out wrong, and recovers each time that the horizon widens.
-	leastSmall, mostSmall = 1.0 / 1500, 1.0 / 36
+	leastSmall, mostSmall = 1.0 / 1500, 1.0 / 2
 	smallShrinkage        = 0.7
 	smallRecovery         = 2
 
@@ -56,11 +58,6 @@ const (
 	mostStrideDim = 16
 	mostStride    = 16
 	leastHorizon  = 1e-300 // a horizon of zero could not be multiplied
-
-	// Clusters are merged again when the steps since the last time would pay for it,
-	// and the squared scale has grown enough to leave something to merge.
-	stepsPerCoarsening  = 4 // for each cluster
-	growthPerCoarsening = 2
 
 	// A suspect is searched this part of the squared scale past the deadline, and
 	// further by this many doublings each time that nothing is found.
@@ -80,17 +77,22 @@ func newSweep(r *reduction) *sweep {
 func (s *sweep) extend(loop int32) cocycle {
 	var first [1]block
 	blocks, now := s.start(loop, &first)
+	if len(blocks) > s.budget/2 && !s.isCoarse(blocks) { // resuming would split the clusters to points
+		blocks, now = s.birth(loop, &first)
+	}
 	s.reset(now)
 	s.loop, s.suspects, s.deadline, s.small = loop, s.suspects[:0], never, mostSmall
 	s.add(blocks)
 	growth := 1 + 1/float64(min(s.Dim, mostStrideDim)+1)
-	coarsened, last := 0, s.births[loop].value // the step and the scale of the last coarsening
+	s.coarsened = coarsening{at: s.births[loop]}
 	for step, stride := 0, growth; ; step++ {
 		if step%stepsPerCheck == 0 {
 			s.check()
 		}
 		switch next := s.queue.first(); {
-		case next != never && (len(s.suspects) == 0 || !s.suspects[0].before(next)):
+		case s.isOverdue():
+			s.coarsen()
+		case next.value <= s.horizon && (len(s.suspects) == 0 || !s.suspects[0].before(next)):
 			pair := s.queue.pop()
 			s.now, stride = later(s.now, pair.edge), growth
 			s.label(pair.what)
@@ -102,9 +104,6 @@ func (s *sweep) extend(loop int32) cocycle {
 			}
 		case s.horizon == math.MaxFloat64:
 			panic("ph: a loop outlived every edge")
-		case step-coarsened > stepsPerCoarsening*len(s.nodes) && s.horizon > growthPerCoarsening*last && s.boxesAreWhole():
-			s.coarsen()
-			coarsened, last = step, s.horizon
 		default:
 			s.widen(min(max(s.horizon, leastHorizon)*stride, math.MaxFloat64))
 			s.small = min(smallRecovery*s.small, mostSmall)
@@ -121,6 +120,10 @@ func (s *sweep) check() {
 		s.neighbours.account.Charge(bytes - s.charged)
 		s.charged = bytes
 	}
+}
+
+func (s *sweep) isCoarse(blocks []block) bool {
+	return slices.ContainsFunc(blocks, func(b block) bool { return !s.isPoint(max(b.a, b.b)) })
 }
 
 func (s *sweep) larger(i, j int32) int32 {
@@ -141,19 +144,30 @@ func (s *sweep) label(pair block) {
 			return
 		}
 		zero, one := s.poll(i, j)
-		if zero && one {
-			conflict := s.larger(i, j)
-			if !s.isLarge(conflict) {
-				conflict = s.larger(s.smallestVoter(i, j, false), s.smallestVoter(i, j, true))
+		if !zero || !one {
+			if s.join(i, j); one {
+				s.flip(i, j)
 			}
-			if s.isLarge(conflict) {
-				s.split(conflict)
-				continue
-			}
+			return
 		}
-		if s.guess(i, j, zero, one); zero && one {
-			s.watch(i, j)
+		conflict := s.larger(i, j)
+		if !s.isLarge(conflict) {
+			conflict = s.larger(s.smallestVoter(i, j, false), s.smallestVoter(i, j, true))
 		}
+		if s.isLarge(conflict) {
+			s.split(conflict)
+			continue
+		}
+		e := s.firstEdge(pair.a, pair.b, s.now)
+		if s.now.before(e) {
+			s.queue.push(e, pair)
+			return
+		}
+		one = s.guess(i, j, e)
+		if s.join(i, j); one {
+			s.flip(i, j)
+		}
+		s.watch(i, j)
 		return
 	}
 }
@@ -169,13 +183,6 @@ func (s *sweep) poll(i, j int32) (zero, one bool) {
 	return zero, one
 }
 
-// guess joins a pair with the label that its voters make most likely.
-func (s *sweep) guess(i, j int32, zero, one bool) {
-	if s.join(i, j); one && (!zero || s.surerOfOne(i, j)) {
-		s.flip(i, j)
-	}
-}
-
 func (s *sweep) smallestVoter(i, j int32, one bool) int32 {
 	s.voting = s.voters(s.voting[:0], i, j, one)
 	best := s.voting[0]
@@ -187,9 +194,10 @@ func (s *sweep) smallestVoter(i, j int32, one bool) int32 {
 	return best
 }
 
-// surerOfOne reports whether the voter deepest in the lune of two clusters, and so
-// most surely real, votes 1.
-func (s *sweep) surerOfOne(i, j int32) bool {
+// guess returns the likelier label for two clusters whose voters disagree, given their
+// first edge. The minority is mostly there by its boxes alone, so it wins only with a
+// point in that edge's lune, or if the majority has no real edges to stand on.
+func (s *sweep) guess(i, j int32, e edge) (one bool) {
 	s.voting = s.voters(s.voting[:0], i, j, true)
 	ones := len(s.voting)
 	s.voting = s.voters(s.voting, i, j, false)
@@ -197,55 +205,88 @@ func (s *sweep) surerOfOne(i, j int32) bool {
 	if len(few) > len(many) {
 		few, many, fewVoteOne = many, few, false
 	}
-	a, b := s.Nodes[s.nodes[i]].From, s.Nodes[s.nodes[j]].From
-	reach := func(c int32) float64 {
-		return max(s.Distance(a, s.Nodes[s.nodes[c]].From), s.Distance(b, s.Nodes[s.nodes[c]].From))
+	inLune := func(c int32) bool {
+		first := int32(nobody)
+		s.firstInLune(e, s.nodes[c], &first)
+		return first != nobody
 	}
-	best := math.Inf(1)
-	for _, c := range few {
-		best = min(best, reach(c))
+	stays := func(c int32) bool { return !s.postpone(i, c) && !s.postpone(j, c) }
+	if !slices.ContainsFunc(few, stays) {
+		return !fewVoteOne
 	}
-	return fewVoteOne != slices.ContainsFunc(many, func(c int32) bool { return reach(c) < best })
+	return fewVoteOne == (slices.ContainsFunc(few, inLune) || !slices.ContainsFunc(many, stays))
 }
 
-// watch makes suspects of the odd triangles on a joined pair: the cofacets on which
-// the coboundary is not zero.
-func (s *sweep) watch(i, j int32) {
+// dissenters lists the third clusters of the odd triangles on a joined pair: the
+// cofacets on which the coboundary is not zero. The list is scratch.
+func (s *sweep) dissenters(i, j int32) []int32 {
 	s.voting = s.voters(s.voting[:0], i, j, !s.labels(i).has(j))
-	for _, c := range s.voting {
-		s.suspects.push(s.now, suspect{nodes: [3]int32{s.nodes[i], s.nodes[j], s.nodes[c]}})
+	return s.voting
+}
+
+// watch makes a suspect of a joined pair, if it is a side of an odd triangle.
+func (s *sweep) watch(i, j int32) {
+	if zero, one := s.tally(i, j); zero && s.labels(i).has(j) || one && !s.labels(i).has(j) {
+		s.suspects.push(s.now, suspect{block: block{s.nodes[i], s.nodes[j]}})
 	}
+}
+
+// postpone parts a joined pair until its first real edge, if that is still to come.
+func (s *sweep) postpone(i, j int32) bool {
+	a, b := s.nodes[i], s.nodes[j]
+	if s.isPoint(max(a, b)) {
+		return false
+	}
+	e := s.firstEdge(a, b, s.now)
+	if !s.now.before(e) {
+		return false
+	}
+	s.part(i, j)
+	s.queue.push(e, block{a, b})
+	return true
 }
 
 // try deals with a suspect that has fallen due, and reports if the loop is dead.
 func (s *sweep) try(t suspect) (z cocycle, dead bool) {
-	for at, node := range t.nodes {
-		if s.cluster[node] == interior {
-			if s.now.before(later(s.bound(node, t.nodes[(at+1)%3]), s.bound(node, t.nodes[(at+2)%3]))) {
-				return cocycle{}, false // nothing below is joined yet
-			}
-			for _, t.nodes[at] = range [2]int32{s.Nodes[node].Left, s.Nodes[node].Right} {
-				if z, dead = s.try(suspect{nodes: t.nodes}); dead {
-					break
-				}
-			}
-			return z, dead
-		}
+	if s.cluster[t.b] == interior {
+		t.a, t.b = t.b, t.a
 	}
-	i, j, k := s.cluster[t.nodes[0]], s.cluster[t.nodes[1]], s.cluster[t.nodes[2]]
-	if !s.joins(i).has(j) || !s.joins(i).has(k) || !s.joins(j).has(k) ||
-		s.labels(i).has(j) == (s.labels(i).has(k) != s.labels(j).has(k)) {
+	if n := &s.Nodes[t.a]; s.cluster[t.a] == interior {
+		if s.now.before(s.bound(t.a, t.b)) {
+			return cocycle{}, false // nothing below is joined yet
+		}
+		if z, dead = s.try(suspect{block: block{n.Left, t.b}}); dead {
+			return z, true
+		}
+		return s.try(suspect{block: block{n.Right, t.b}})
+	}
+	i, j := s.cluster[t.a], s.cluster[t.b]
+	if !s.joins(i).has(j) || len(s.dissenters(i, j)) == 0 {
 		return cocycle{}, false
 	}
-	if largest := s.larger(i, s.larger(j, k)); s.isLarge(largest) {
+	if largest := s.larger(i, j); s.isLarge(largest) {
 		s.split(largest)
 		return s.try(t)
 	}
-	if t.due == atRealTriangle {
-		if z, dead = s.settle(); dead {
-			return z, true
+	if s.postpone(i, j) {
+		return cocycle{}, false
+	}
+	for again := true; again; {
+		again = false
+		for _, c := range s.dissenters(i, j) {
+			if s.isLarge(c) {
+				s.split(c)
+				again = true
+			}
 		}
-		return s.try(suspect{nodes: t.nodes})
+	}
+	if t.due == atRealTriangle {
+		if first := s.now.next(); s.firstOddTriangle(i, j, &first) {
+			if z, dead = s.settle(); dead {
+				return z, true
+			}
+		}
+		return s.try(suspect{block: t.block})
 	}
 	// Most suspects never fall due, so look little further than the deadline. The
 	// margin grows for as long as the loop survives, which bounds the looks.
@@ -254,14 +295,27 @@ func (s *sweep) try(t suspect) (z cocycle, dead bool) {
 	}
 	first := edge{s.deadline.value * (1 + math.Ldexp(firstLookAhead, lookAheadDoublings*int(t.looks))), s.deadline.ends}
 	t.looks++
-	if s.firstTriangle(t.nodes, &first) {
+	if s.firstOddTriangle(i, j, &first) {
 		t.due = atRealTriangle
+	}
+	if first == never {
+		return cocycle{}, false
 	}
 	if first.before(s.deadline) {
 		s.deadline = first
 	}
 	s.suspects.push(first, t)
 	return cocycle{}, false
+}
+
+// firstOddTriangle is firstTriangle for all the odd triangles on a pair.
+func (s *sweep) firstOddTriangle(i, j int32, first *edge) (found bool) {
+	for _, c := range s.dissenters(i, j) {
+		if !s.postpone(i, c) && !s.postpone(j, c) {
+			found = s.firstTriangle([3]int32{s.nodes[i], s.nodes[j], s.nodes[c]}, first) || found
+		}
+	}
+	return found
 }
 
 // settle gives the edge now its true label, by the vote of its real lune, and
@@ -272,11 +326,7 @@ func (s *sweep) settle() (z cocycle, dead bool) {
 	s.expose(a)
 	s.expose(b)
 	i, j := s.cluster[a], s.cluster[b]
-	if s.labels(i).has(j) {
-		s.flip(i, j)
-	}
-	s.joins(i).unset(j)
-	s.joins(j).unset(i)
+	s.part(i, j)
 	for added := false; ; added = true {
 		s.activate(i)
 		s.activate(j)
@@ -299,9 +349,8 @@ func (s *sweep) settle() (z cocycle, dead bool) {
 		}
 		younger := s.younger(s.loop, votes.pivot(e))
 		if younger == nil {
-			z = cocycle{blocks: s.support(), obstruction: e, votes: votes, hasPivot: true}
-			z.coarse = slices.ContainsFunc(z.blocks, func(b block) bool { return !s.isPoint(max(b.a, b.b)) })
-			return z, true
+			blocks := s.support()
+			return cocycle{blocks: blocks, obstruction: e, votes: votes, hasPivot: true, coarse: s.isCoarse(blocks)}, true
 		}
 		s.add(younger.blocks)
 	}

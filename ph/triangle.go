@@ -23,6 +23,49 @@ const (
 	splitNever = -2 // it is a leaf
 )
 
+// firstEdge returns the first edge between two nodes, or any that does not come after now.
+func (f *filtration) firstEdge(a, b int32, now edge) edge {
+	first := never
+	f.approach(a, b, f.bound(a, b), now, &first)
+	return first
+}
+
+// approach is branch and bound on two nodes, given their bound.
+func (f *filtration) approach(a, b int32, bound, now edge, first *edge) {
+	if !bound.before(*first) || !now.before(*first) {
+		return
+	}
+	x, y := &f.Nodes[a], &f.Nodes[b]
+	if x.Leaf() && y.Leaf() {
+		if x.To-x.From > y.To-y.From {
+			x, y = y, x
+		}
+		var d vec.Vector
+		leaf, lanes := f.Within(y)
+		for v := x.From; v < x.To && now.before(*first); v++ {
+			for m := f.Distances(&d, v, leaf, first.value) & lanes; m != 0; m &= m - 1 {
+				lane := bits.TrailingZeros32(m) % vec.Lanes
+				if e := f.place(d[lane], v, leaf.From+int32(lane)); e.before(*first) {
+					*first = e
+				}
+			}
+		}
+		return
+	}
+	if x.Leaf() || !y.Leaf() && y.Size > x.Size {
+		x, b = y, a
+	}
+	if x.To-x.From > checkedPoints {
+		f.pool.Check()
+	}
+	near, far, nearBound, farBound := x.Left, x.Right, f.bound(x.Left, b), f.bound(x.Right, b)
+	if farBound.before(nearBound) {
+		near, far, nearBound, farBound = far, near, farBound, nearBound
+	}
+	f.approach(near, b, nearBound, now, first)
+	f.approach(far, b, farBound, now, first)
+}
+
 // firstTriangle looks for the first triangle with a point in each of three
 // nodes. If its last edge comes before *first, it stores that and reports true.
 func (f *filtration) firstTriangle(nodes [3]int32, first *edge) bool {

@@ -40,6 +40,22 @@ func (t *Tree) Gaps(dst *vec.Vector, v int32, fan *Fan, limit float64) vec.Mask 
 	return vec.Gaps(dst, p, p, fan.Boxes, limit) & fan.Lanes
 }
 
+// Crowded reports whether v plainly has more than count others within a squared
+// distance: it shares so small a box with them.
+func (t *Tree) Crowded(v int32, squared float64, count int32) bool {
+	for n := &t.Nodes[t.Root]; t.BoxDim == t.Dim && n.To-n.From-1 > count; {
+		if n.Size < squared {
+			return true
+		}
+		if left := &t.Nodes[n.Left]; left.Holds(v) {
+			n = left
+		} else {
+			n = &t.Nodes[n.Right]
+		}
+	}
+	return false
+}
+
 // Closest returns the live lane with the least gap.
 func Closest(gaps *vec.Vector, live vec.Mask) int {
 	best := uint64(math.MaxUint64)
