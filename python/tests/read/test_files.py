@@ -168,7 +168,7 @@ def test_the_shared_series_without_regimes(shared):
 def test_files_that_do_not_fit_together_are_refused():
     whole = xr.DataArray(VALUES, {"time": DAYS, "k": [1, 2]}, name="z", attrs={"units": "m"})
     whole[:20].to_netcdf("a.nc")
-    for second, cause in ((whole[20:].assign_attrs(units="gpm"), "units"), (whole[19:], "overlap")):
+    for second, cause in ((whole[20:].assign_attrs(units="dam"), "units"), (whole[19:], "overlap")):
         second.to_netcdf(f"{cause}.nc")
         with pytest.raises(ValueError, match=cause):
             tr.read("a.nc", f"{cause}.nc")

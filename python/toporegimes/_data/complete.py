@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 from .._types import Integers
 from .layout import Layout
 
+# Both affect the answer.
+_FEW_ROWS = 0.01  # no column is dropped to save a smaller part of the rows than this
+_FEWEST_COLUMNS = 3  # nor so many that fewer than these, or than half, remain
+
 
 @dataclass(frozen=True, eq=False)
 class CompleteRows:
@@ -64,19 +68,36 @@ class CompleteRows:
 def complete_part(values: Any) -> tuple[Any, CompleteRows, NDArray[np.bool_]]:
     """The values that are analysed, with their rows and columns: the policy for missing data.
 
-    Columns that are always missing are dropped, and then rows with a missing value.
+    Columns that are always missing are dropped, then a few that would cost many rows,
+    and then the rows with a missing value.
     """
     missing = np.isnan(values)
-    absent, counts = missing.all(axis=0), missing.sum(axis=1)
+    by_column, by_row = missing.sum(axis=0), missing.sum(axis=1)
     if hasattr(values, "dask"):
         import dask
 
-        absent, counts = dask.compute(absent, counts)  # in one pass
-    complete = counts == absent.sum()
-    if absent.all() or not complete.any():
+        by_column, by_row = dask.compute(by_column, by_row)  # in one pass
+    kept = by_column < len(by_row)
+    complete, empty = by_row == (~kept).sum(), by_row == len(kept)
+    if np.mean(~complete & ~empty) > _FEW_ROWS:
+        kept, complete = _least_loss(missing, by_column, int(kept.sum()))
+    if not kept.any() or not complete.any():
         raise ValueError(
             "every row has a missing value; drop the columns or cells that are often missing "
             "(for a field, choose a level or sector above the ground), or fill them"
         )
     rows = CompleteRows(complete)
-    return rows.take(values[:, ~absent] if absent.any() else values), rows, ~absent
+    return rows.take(values if kept.all() else values[:, kept]), rows, kept
+
+
+def _least_loss(missing: Any, gaps: Integers, most: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """The columns with the fewest gaps, as many as make columns * rows**2 greatest, and their complete rows.
+
+    Rows count twice over because neighbouring cells and levels largely repeat each other.
+    """
+    rank = np.argsort(np.argsort(gaps, kind="stable")).astype(np.int32)
+    reach = np.asarray(np.where(missing, rank, np.int32(most)).min(axis=1))  # each row's complete columns
+    counts = np.arange(most, max(min(most, _FEWEST_COLUMNS), (most + 1) // 2) - 1, -1)
+    rows = len(reach) - np.searchsorted(np.sort(reach), counts)
+    best = counts[np.argmax(counts * rows.astype(float) ** 2)]
+    return rank < best, reach >= best

@@ -15,11 +15,15 @@ if TYPE_CHECKING:
     import xarray as xr
 
 MEMBER_NAMES = ("member", "member_id", "number", "realization", "realisation", "ensemble", "ens", "run")
+_LISTED = 15  # more columns than this are only counted
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """Named dimensions, flattened in order. Rows have (time,) or (member, time)."""
+    """Named dimensions, flattened in order. Rows have (time,), (member, time) or (member, start, lead).
+
+    Time passes along the last one, and every combination of the others is a run of its own.
+    """
 
     dims: tuple[str, ...]
     shape: tuple[int, ...]
@@ -54,13 +58,14 @@ class Layout:
     @property
     def forecast(self) -> bool:
         """Whether the rows run along lead times, from start dates of their own."""
-        return len(self.dims) > 1 and self.ticks is not None and self.ticks.dtype.kind == "m"
+        valid = self.coords.get("valid_time")
+        dated = self.ticks is not None and are_dates(self.ticks) and self.ticks.dtype.kind != "m"
+        return len(self.dims) > 2 or (valid is not None and self.dims[-1] in valid.dims and not dated)
 
     def times(self) -> NDArray[Any] | None:
         """Each row's time: for a forecast, the date at which it is valid."""
-        valid = self.coords.get("valid_time") if self.forecast else None
-        if valid is not None:
-            return valid.set_dims(dict(zip(self.dims, self.shape, strict=True))).values.ravel()
+        if self.forecast and (valid := self.coords.get("valid_time")) is not None:
+            return flattened(valid, dict(zip(self.dims, self.shape, strict=True)))
         return None if self.ticks is None else np.tile(self.ticks, self.size // self.shape[-1])
 
     def names(self) -> list[str]:
@@ -68,6 +73,16 @@ class Layout:
         if len(self.dims) == 1 and self.ticks is not None:
             return [t if isinstance(t, str) else f"{self.dims[0]} {t}" for t in self.ticks.tolist()]
         return [f"column {i}" for i in range(self.size)]
+
+    def describe(self, chosen: NDArray[np.bool_]) -> str:
+        """Some columns in words: by name if they are few and have names, or else by their number."""
+        count, named = int(chosen.sum()), len(self.dims) == 1 and self.ticks is not None
+        if named and count <= _LISTED:
+            names = np.array(self.names())[chosen]
+            prefix = f"{self.dims[0]} "  # which numbered columns all share
+            return ", ".join([names[0], *(name.removeprefix(prefix) for name in names[1:])])
+        noun = "column" if len(self.dims) < 2 and (named or not self.coords) else "grid cell"
+        return f"{count}{f' of {self.size}' * (count < self.size)} {noun}{'s' * (self.size > 1)}"
 
     def array(
         self, values: NDArray[Any], name: str | None = None, lead: tuple[str, ...] = ()
@@ -154,6 +169,9 @@ class Layout:
         """The members' names, if they have any, and the rows of each."""
         members, names = self.members(), self._member_coord()
         rows = np.split(np.argsort(members, kind="stable"), np.cumsum(np.bincount(members))[:-1])
+        if len(self.dims) > 2:
+            runs = self.array(members).isel({self.dims[-1]: 0}).to_series().index
+            return [" ".join(map(str, run)) for run in runs], rows
         firsts = [r[0] for r in rows] if len(self.dims) == 1 else slice(None)
         return None if names is None else names.values[firsts].tolist(), rows
 
@@ -173,6 +191,11 @@ class Layout:
                 raise ValueError(
                     "the times are out of order or repeat; sort the data by time, within any members"
                 )
+
+
+def flattened(variable: Any, sizes: dict[Any, int]) -> NDArray[Any]:
+    """An xarray Variable's values for every place along some dimensions, in their order."""
+    return np.ravel(variable.set_dims(sizes).values)
 
 
 def are_dates(times: NDArray[Any]) -> bool:

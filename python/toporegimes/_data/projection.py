@@ -21,31 +21,47 @@ class Projection(Immutable):
     """``points = ((rows[:, kept] - mean) * weights) @ basis.T / scale``; no basis is the identity."""
 
     columns: Layout
-    kept: NDArray[np.bool_]  # the columns that are not always missing
+    kept: NDArray[np.bool_]  # the columns that are analysed
     mean: Floats
     weights: Floats
     basis: Floats | None
     scale: Floats
 
-    def apply(self, given: Samples) -> Floats:
-        """Project rows. One with a missing value comes out as NaN."""
-        centred = given.matrix()[:, self.match(given.columns)[self.kept]] - self.mean
+    def apply(self, given: Samples, *, convert: bool = True) -> Floats:
+        """Project rows, in the fitted units if `convert`. One with a missing value comes out as NaN."""
+        rows = given.matrix()[:, self.match(given.columns)[self.kept]]
+        centred = (rows * self.factors(given.columns) if convert else rows) - self.mean
         if self.basis is not None:
             centred = centred @ (self.basis * self.weights).T
         return np.asarray(centred / self.scale)
 
     def match(self, columns: Layout) -> NDArray[np.intp]:
         """Where each fitted column is among new ones: by their labels, if both have them."""
-        if columns is self.columns or not (self.columns.coords and columns.coords):
-            if columns.size != self.columns.size:
-                raise ValueError(
-                    f"the new data has {columns.size} columns, but {self.columns.size} were fitted"
-                )
-            return np.arange(columns.size)
-        from .grid import align
+        same_axes = columns.kind == self.columns.kind == "xarray" and set(columns.dims) == set(
+            self.columns.dims
+        )
+        if columns is not self.columns and (same_axes or (self.columns.coords and columns.coords)):
+            from .matching import places
 
-        places = align(columns.array(np.arange(columns.size)), self.columns.array(self.kept))
-        return places.values.ravel()
+            return places(columns, self.columns)
+        if columns.size != self.columns.size:
+            raise ValueError(f"the new data has {columns.size} columns, but {self.columns.size} were fitted")
+        return np.arange(columns.size)
+
+    def factors(self, columns: Layout) -> Floats:
+        """What takes new columns to the units of each kept one."""
+        if "numpy" in (columns.kind, self.columns.kind):
+            return np.ones(len(self.mean))
+        from .matching import factors
+
+        return factors(columns, self.columns, self.match(columns))[self.kept]
+
+    def left_out(self) -> list[str]:
+        """A clause for each thing that the reader left out, and one for the columns that are not kept."""
+        clauses = [clause for clause in self.columns.attrs.get("left_out", "").split("; ") if clause]
+        if self.kept.all():
+            return clauses
+        return [*clauses, f"{self.columns.describe(~self.kept)} (often or always missing)"]
 
     def unflatten(self, rows: Floats, lead: str) -> xr.DataArray:
         """Put values for the kept columns back on the input's grid, with NaN where it was masked."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._engine.settings import limit
 from .._types import Floats
-from .layout import MEMBER_NAMES, Layout
+from .layout import Layout
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -75,9 +75,16 @@ def samples(
 
 
 def samples_like(data: Any, rows: Layout, known: Collection[str] = (), **dims: str | None) -> Samples:
-    """Sort new data, whose dimensions default to those of some fitted rows."""
+    """Sort new data, whose dimensions default to those of some fitted rows. `known` names are of columns."""
     fitted = dict(zip(("sample_dim", "member_dim"), reversed(rows.dims), strict=False))
     present = {role: dim for role, dim in fitted.items() if dim in getattr(data, "dims", ())}
+    if present:
+        from .axes import lead_dimension
+
+        # A forecast's "time" is its start, unless its leads were fitted as columns.
+        lead = lead_dimension(data)
+        if lead and lead not in known and (rows.forecast or lead != rows.dims[-1]):
+            present = {}
     return samples(data, **present | {role: dim for role, dim in dims.items() if dim}, known=known)
 
 
@@ -105,72 +112,76 @@ def _from_pandas(frame: Any, known: Collection[str]) -> Samples:
 
     from .frames import split_table
 
-    values, dim, coords, _left_out = split_table(frame, known=known)
+    values, dim, coords, left_out = split_table(frame, known=known)
     rows = Layout((dim,), (len(frame),), "pandas", coords, frame.index)
     names = xr.Variable("variable", np.array([str(name) for name in values.columns]))
-    columns = Layout(("variable",), names.shape, "pandas", {"variable": names})
+    attrs = {"left_out": "; ".join(left_out)} if left_out else {}
+    columns = Layout(("variable",), names.shape, "pandas", {"variable": names}, attrs=attrs)
     return Samples(values.to_numpy(float, na_value=np.nan), rows, columns)
 
 
 def _from_xarray(data: xr.Dataset | xr.DataArray, sample_dim: str | None, member_dim: str | None) -> Samples:
-    time, member = sample_dimension(data, sample_dim), member_dimension(data, member_dim)
-    rows = [member, time] if member and member != time else [time]
+    from .axes import lead_dimension, valid_times
+    from .variables import quantity, single_array
+
+    rows = row_dimensions(data, sample_dim, member_dim)
     array = single_array(data, rows)
     rows = [d for d in rows if d in array.dims]
     array = array.squeeze([d for d in array.dims if d not in rows and array.sizes[d] == 1])
+    if rows[-1] == lead_dimension(array) and (valid := valid_times(array, rows[-1])) is not None:
+        array = array.assign_coords(valid_time=valid)
     columns = [str(d) for d in array.dims if d not in rows]
-    return Samples(array.transpose(*rows, *columns).data, Layout.of(array, rows), Layout.of(array, columns))
+    attrs = quantity(array) | (
+        {"left_out": str(array.attrs["left_out"])} if "left_out" in array.attrs else {}
+    )
+    return Samples(
+        array.transpose(*rows, *columns).data,
+        Layout.of(array, rows),
+        replace(Layout.of(array, columns), attrs=attrs),
+    )
+
+
+def row_dimensions(
+    data: xr.Dataset | xr.DataArray, sample_dim: str | None = None, member_dim: str | None = None
+) -> list[str]:
+    """The members, then a forecast's start dates, and last the dimension along which time passes."""
+    from .axes import dimensions, lead_dimension, start_dimensions
+
+    time = sample_dimension(data, sample_dim)
+    members = [sample_dimension(data, member_dim)] if member_dim else dimensions(data, "member")
+    starts = start_dimensions(data) if time == lead_dimension(data) else []
+    return [*(d for d in dict.fromkeys(members + starts) if d != time), time]
 
 
 def sample_dimension(data: xr.Dataset | xr.DataArray, name: str | None = None) -> str:
-    """The dimension that is named, or has dates, or has a usual name, or else comes first."""
+    """The dimension that is named, or holds lead times, or is time by its dates, metadata or name."""
+    from .axes import dimensions, lead_dimension
+
     dims = [str(d) for d in data.dims]
     if name is not None:
         if name not in dims:
             raise ValueError(f"there is no dimension {name!r}; the data has {dims}")
         return name
-    dated = [d for d in dims if d in data.indexes and hasattr(data.indexes[d], "year")]
+    if lead := lead_dimension(data):
+        return lead
+    dated = [d for d in dims if hasattr(data.indexes.get(d), "year")]
     named = [d for usual in _SAMPLE_NAMES for d in dims if d.lower() == usual]
-    if "time" in dims or len(dated) == 1 or named:
-        return "time" if "time" in dims else (dated + named)[0]
+    if found := dated * (len(dated) == 1) + dimensions(data, "time") + named:
+        return max(found, key=lambda d: data.sizes[d] > 1)
     if "time" in data.coords and data["time"].ndim == 1:  # it has been stacked with another dimension
         return str(data["time"].dims[0])
     if len(dims) == 1 or dims == ["dim_0", "dim_1"]:
         return dims[0]
-    raise ValueError(f"none of the dimensions {dims} looks like time; name the samples' with sample_dim=")
+    raise ValueError(
+        f"none of the dimensions {dims} looks like time; name it with sample_dim= "
+        "(time= in toporegimes.read, or --time)"
+    )
 
 
 def member_dimension(data: xr.Dataset | xr.DataArray, name: str | None = None) -> str | None:
-    if name is not None:
-        return sample_dimension(data, name)
-    return next((str(d) for d in data.dims if str(d).lower() in MEMBER_NAMES), None)
+    from .axes import dimensions
 
-
-def data_variables(data: xr.Dataset, time: str) -> list[str]:
-    """The numeric variables that vary in time, less cell bounds."""
-    bounds = {v.attrs.get("bounds", v.encoding.get("bounds")) for v in data.variables.values()}
-    return [
-        str(name)
-        for name, v in data.data_vars.items()
-        if time in v.dims and v.dtype.kind in "iuf" and name not in bounds
-        if not any(word in str(name).lower() for word in ("bnds", "bounds"))
-    ]
-
-
-def single_array(data: xr.Dataset | xr.DataArray, rows: list[str]) -> xr.DataArray:
-    """A Dataset's one variable, or its several series side by side."""
-    import xarray as xr
-
-    if isinstance(data, xr.DataArray):
-        return data
-    names = data_variables(data, rows[-1])
-    if len(names) == 1:
-        return data[names[0]]
-    if not names or any(data[n].sizes[d] > 1 for n in names for d in data[n].dims if d not in rows):
-        raise ValueError(
-            f"the data must have one variable, or only series in time, but it has {names or 'none'}; select one"
-        )
-    return data[names].to_dataarray("variable")
+    return sample_dimension(data, name) if name else next(iter(dimensions(data, "member")), None)
 
 
 def one_a_row(name: str, values: Any, rows: int) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
-from .._data.grid import find
+from .._data.axes import find
 from .._engine.answers import Sighting
 from .._engine.settings import least_component
 from .._results.bifiltration import Bifiltration

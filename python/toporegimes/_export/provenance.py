@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from .._data.layout import Layout, are_dates, time_steps, usual_step
+from .._data.layout import are_dates, time_steps, usual_step
 from .._engine import rankings
 from .._results.cloud import RankedCloud
-
-_LISTED = 15  # more columns than this are only counted
 
 
 def plural(count: int, noun: str) -> str:
@@ -27,10 +25,14 @@ def describe_data(b: RankedCloud) -> str:
 
 
 def time_span(b: RankedCloud) -> tuple[str, str] | None:
-    """The first and last dates that were analysed, as precise as their step, if the rows have dates."""
+    """The first and last dates that were analysed, as precise as their step; or the range of named times such as ages."""
     times = b.layout.times()
-    if times is None or not are_dates(times) or times.dtype.kind == "m":
+    if times is None or times.dtype.kind == "m":
         return None
+    if not are_dates(times):
+        name = getattr(b.layout.coords.get(b.layout.dims[-1]), "attrs", {}).get("long_name")
+        numbers = times[b.ranking] if name and times.dtype.kind in "iuf" else None
+        return None if numbers is None else (f"{name} {numbers.min():.10g}", f"{numbers.max():.10g}")
     times = np.unique(times[b.ranking])
     step = usual_step(np.asarray(time_steps(times)))
     digits = len("yyyy-mm" if step >= 28 else "yyyy-mm-dd" if step > 0.9 else "yyyy-mm-dd hh:mm")
@@ -40,32 +42,13 @@ def time_span(b: RankedCloud) -> tuple[str, str] | None:
 
 def left_out(b: RankedCloud) -> list[str]:
     """A clause for each thing that the reader or the analysis left out, with the reason."""
-    columns, dropped = b.projection.columns, ~b.projection.kept
-    clauses = [clause for clause in columns.attrs.get("left_out", "").split("; ") if clause]
-    if dropped.any():
-        names = np.array(columns.names())[dropped] if _is_table(columns) else []
-        count = f"{dropped.sum()} of {plural(columns.size, _unit(columns))}"
-        clauses.append(
-            f"{', '.join(names) if 0 < len(names) <= _LISTED else count} (often or always missing)"
-        )
-    if missing := len(b.points) - len(b.ranking):
-        clauses.append(f"{plural(missing, 'row')} with missing values")
-    return clauses
+    missing = len(b.points) - len(b.ranking)
+    return b.projection.left_out() + [f"{plural(missing, 'row')} with missing values"] * bool(missing)
 
 
 def _source(b: RankedCloud) -> str:
-    columns, kept = b.projection.columns, b.projection.kept
-    level = f"at {columns.attrs['level']:g} hPa" if "level" in columns.attrs else None
-    if columns.coords and _is_table(columns) and kept.sum() <= _LISTED:
-        return f" from {', '.join(np.array(columns.names())[kept])}"
-    cells = plural(int(kept.sum()), _unit(columns)) if b.method.eofs else None
-    source = " of ".join(filter(None, [cells, columns.attrs.get("name")]))
-    return " ".join(filter(None, [" from", source, level])) if source else ""
-
-
-def _is_table(columns: Layout) -> bool:
-    return len(columns.dims) == 1 and (columns.ticks is not None or not columns.coords)
-
-
-def _unit(columns: Layout) -> str:
-    return "column" if _is_table(columns) else "grid cell"
+    """The columns that were used and, if it is known, the variable and level that they are of."""
+    columns, attrs = b.projection.columns, b.projection.columns.attrs
+    used = columns.describe(b.projection.kept) if columns.dims and (columns.coords or b.method.eofs) else None
+    source = " of ".join(filter(None, [used, attrs.get("name")]))
+    return f" from {source}" * bool(source) + (f" at {attrs['level']:g} hPa" if "level" in attrs else "")

@@ -1,47 +1,271 @@
 """Several files as successive periods, or as ensemble members."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 
+from .._data.axes import find, lead_dimension, start_dimensions
+from .._data.layout import are_dates, time_steps, usual_step
 from .._data.samples import member_dimension, sample_dimension
+from .._data.units import same_units
+from .._data.variables import noting, quantity
+
+# The attributes by which CMIP, CORDEX, CESM and others name a model, its member, and an experiment.
+_MODEL = ("source_id", "model_id", "driving_source_id", "driving_model_id")
+_MEMBER = (
+    *(
+        "variant_label",
+        "driving_variant_label",
+        "driving_model_ensemble_member",
+        "ensemble_member",
+        "member_id",
+    ),
+    *("realization", "realization_index", "initialization_method", "physics_version", "sub_experiment_id"),
+)
+_EXPERIMENT = ("experiment_id", "driving_experiment_id", "case")
+_SETTLE = "say which with join= in toporegimes.read, or --join"
 
 
-def join_files(arrays: list[xr.DataArray], names: list[str]) -> xr.DataArray:
-    time = sample_dimension(arrays[0])
-    times: list[Any] = [a.indexes.get(time) for a in arrays]
-    options: dict[str, Any] = {"coords": "minimal", "compat": "override"}
-    if len(units := {str(a.attrs["units"]) for a in arrays if "units" in a.attrs}) > 1:
-        raise ValueError(
-            f"the files have different units, {' and '.join(sorted(units))}; convert them to one"
-        )
-    dated = all(hasattr(t, "year") for t in times)
-    stacked = all("member" in a.coords and a["member"].dims == (time,) for a in arrays)
-    if stacked:
-        if pd.concat(a["member"].to_series().reset_index() for a in arrays).duplicated().any():
-            raise ValueError(
-                "the files give a member twice at one time; trim the overlap, or rename the members"
-            )
-    elif dated and any(0 < t.isin(times[0]).mean() < 0.5 > times[0].isin(t).mean() for t in times):
-        raise ValueError(
-            "the files overlap in a few times, so are neither periods nor members; trim the overlap"
-        )
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One file's data, with the file's own attributes."""
+
+    array: xr.DataArray
+    path: Path
+    attrs: dict[Any, Any] = field(default_factory=dict)
+
+
+def join_files(parts: list[Part], join: str | None) -> xr.DataArray:
+    """Join each run's files in time, and then the runs as members."""
+    _check_quantities(parts)
     try:
-        if len({frozenset(a.dims) for a in arrays}) > 1:
-            raise ValueError(f"they have the dimensions {' and '.join({str(a.dims) for a in arrays})}")
-        if stacked:
-            return xr.concat(arrays, time, join="exact", **options).sortby(["member", time])
-        if dated and times[0].append(times[1:]).is_unique:
-            return xr.concat(arrays, time, join="exact", **options).sortby(time)
-        member = member_dimension(arrays[0])
-        xr.align(*arrays, join="exact", exclude=[time, member])
-        if member:
-            joined = xr.concat(arrays, member, join="outer", **options)
-            if not joined[member].to_index().is_unique:
-                raise ValueError(f"they repeat a value of {member} at the same times")
+        arrays = _on_one_grid(_on_one_calendar([_with_start(part.array) for part in parts]))
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"the files do not share their columns, grid and calendar: {error}") from None
+    time = _time(arrays[0])
+    if all("member" in a.coords and a["member"].dims == (time,) for a in arrays):
+        joined = _stacked(arrays, time)
+    else:
+        runs = _runs(parts, arrays, time, join)
+        series = [_in_time([arrays[k] for k in run], time, join) for run in runs.values()]
+        joined = series[0] if len(series) == 1 else _as_members(series, list(runs), time)
+    return noting(joined, (clause for a in arrays for clause in str(a.attrs.get("left_out", "")).split("; ")))
+
+
+def _check_quantities(parts: list[Part]) -> None:
+    described = [(quantity(part.array), part.path) for part in parts]
+    for key, noun in (
+        ("name", "variables"),
+        ("standard_name", "variables"),
+        ("level", "levels"),
+        ("units", "units"),
+    ):
+        known = [(found[key], path) for found, path in described if key in found]
+        for value, path in known[1:]:
+            if not (same_units(value, known[0][0]) if key == "units" else value == known[0][0]):
+                raise ValueError(
+                    f"the files have different {noun}, {known[0][0]} in {known[0][1]} and {value} in {path}; "
+                    "give files of one variable, on one level and in one unit"
+                )
+
+
+def _with_start(array: xr.DataArray) -> xr.DataArray:
+    """Forecasts are joined along their start dates, so one that has only one needs the dimension."""
+    if (lead := lead_dimension(array)) is None:
+        return array
+    starts = [
+        name for name, c in array.coords.items() if not c.ndim and c.dtype.kind != "m" and are_dates(c.values)
+    ]
+    array = array if start_dimensions(array) or not starts else array.expand_dims(starts[0])
+    valid = [
+        name for name, c in array.coords.items() if c.dims == (lead,) and name != lead and are_dates(c.values)
+    ]
+    return array.drop_vars(valid) if start_dimensions(array) else array
+
+
+def _time(array: xr.DataArray) -> str:
+    starts = start_dimensions(array) if lead_dimension(array) else []
+    return starts[0] if starts else sample_dimension(array)
+
+
+def _on_one_calendar(arrays: list[xr.DataArray]) -> list[xr.DataArray]:
+    """Dates past 2262 are decoded as cftime, so the others must become cftime too."""
+    time = _time(arrays[0])
+    arrays = [
+        a if _time(a) == time else a.drop_vars(time, errors="ignore").rename({_time(a): time}) for a in arrays
+    ]
+    if len({hasattr(a.indexes.get(time), "year") for a in arrays}) > 1:
+        raise ValueError("only some of them have dates")
+    calendars = {a[time].dt.calendar for a in arrays if isinstance(a.indexes.get(time), xr.CFTimeIndex)}
+    plain = any(a[time].dtype.kind == "M" for a in arrays)
+    if len(calendars) > 1 or (plain and calendars - {"standard", "proleptic_gregorian"}):
+        raise ValueError(
+            f"they have the calendars {' and '.join(sorted(calendars | ({'standard'} if plain else set())))}"
+        )
+    if plain and calendars:
+        calendar = calendars.pop()
+        return [a.convert_calendar(calendar, time, use_cftime=True) for a in arrays]
+    return arrays
+
+
+def _on_one_grid(arrays: list[xr.DataArray]) -> list[xr.DataArray]:
+    """Give all the first one's grid, which theirs must equal but for rounding."""
+    first = arrays[0]
+    joined = {_time(first), *filter(None, map(member_dimension, arrays))}
+    if len({frozenset(a.dims) - joined for a in arrays}) > 1:
+        raise ValueError(f"they have the dimensions {' and '.join({str(a.dims) for a in arrays})}")
+    shared = [name for name in first.coords if all(name in a.coords for a in arrays)]
+    # Of the single values, only a height or depth says what is measured.
+    grid = [
+        name
+        for name in shared
+        if not joined & set(first[name].dims)
+        if first[name].ndim
+        or (name != find(first, "level") and {"positive", "axis"} & set(first[name].attrs))
+    ]
+    for a in arrays:
+        for name in dict.fromkeys([*(d for d in first.dims if d not in joined), *grid]):
+            if not _agree(a[name].values, first[name].values):
+                raise ValueError(f"they differ in {name}")
+    return [
+        a.drop_vars(
+            [name for name in a.coords if name not in (*shared, *a.dims, find(a, "member"))]
+        ).assign_coords({name: first[name].variable for name in grid})
+        for a in arrays
+    ]
+
+
+def _agree(ours: Any, theirs: Any) -> bool:
+    if ours.shape == theirs.shape and ours.dtype.kind in "iuf" and theirs.dtype.kind in "iuf":
+        return bool(np.allclose(ours, theirs, 1e-6, 1e-6 * np.nanmax(np.abs(ours)), equal_nan=True))
+    return bool(np.array_equal(ours, theirs))
+
+
+def _runs(parts: list[Part], arrays: list[xr.DataArray], time: str, join: str | None) -> dict[Any, list[int]]:
+    """The files of each run, by its name: the coarsest grouping in which no run has a time twice."""
+    stems = [part.path.stem for part in parts]
+    alone: dict[Any, list[int]] = {
+        name: [k] for k, name in enumerate(stems if len(set(stems)) == len(stems) else range(len(stems)))
+    }
+    if join or not hasattr(arrays[0].indexes.get(time), "year"):
+        return {"": list(range(len(parts)))} if join == "time" else alone
+    own = [str(a[name].values) if (name := find(a, "member")) else "" for a in arrays]
+    marks = [own, *([str(part.attrs.get(key, "")) for part in parts] for key in (*_MODEL, *_MEMBER))]
+    experiments = [[str(part.attrs.get(key, "")) for part in parts] for key in _EXPERIMENT]
+    declared = all(part.attrs.get("variant_label") for part in parts)  # CMIP's attributes name a run in full
+    undated = [re.sub(r"[-_.]?\d{4,}", "", stem) for stem in stems]  # names less their years
+    by_name = [] if declared else [[*marks, [part.path.parent.name for part in parts], undated]]
+    for columns in (marks, marks + experiments, *by_name):
+        telling, runs = [c for c in columns if len(set(c)) > 1], dict[Any, list[int]]()
+        for k in range(len(parts)):
+            runs.setdefault("_".join(column[k] for column in telling), []).append(k)
+        overlap = max(_overlap([arrays[k].indexes[time] for k in run]) for run in runs.values())
+        if not overlap:
+            return runs
+        if overlap < 0.5:
+            raise ValueError(
+                "the files overlap in a few times, so are neither periods nor members; trim the overlap, "
+                "or pass join='members' to toporegimes.read, or --join members"
+            )
+    if declared:
+        raise ValueError(
+            "the files give one member twice at the same times; leave out the copy, "
+            "or pass join='members' to toporegimes.read, or --join members"
+        )
+    return alone
+
+
+def _overlap(times: Sequence[Any]) -> float:
+    """The greatest part of any file's times that another file has too."""
+    files = pd.Series(np.repeat(range(len(times)), [len(t) for t in times]), np.concatenate(times))
+    shared = files.groupby(level=0, sort=False).transform("nunique") > 1
+    return float(shared.groupby(files.to_numpy()).mean().max())
+
+
+def _step(array: xr.DataArray, time: str) -> float:
+    """The usual step in days, or 0 if there is none."""
+    times = array[time].values
+    return usual_step(np.asarray(time_steps(np.sort(times)))) if are_dates(times) else 0
+
+
+def _check_steps(arrays: list[xr.DataArray], time: str) -> float:
+    steps = [
+        step
+        for a in arrays
+        if a.sizes[time] > 2 and not lead_dimension(a) and 0 < (step := _step(a, time)) < 32
+    ]
+    if steps and max(steps) > 1.5 * min(steps):
+        raise ValueError(
+            f"the files have steps of {min(steps):g} and {max(steps):g} days; resample them to one"
+        )
+    return min(steps, default=0)
+
+
+def _in_time(arrays: list[xr.DataArray], time: str, join: str | None) -> xr.DataArray:
+    if len(arrays) == 1:
+        return arrays[0]
+    step, joined = _check_steps(arrays, time), _concat(arrays, time)
+    if not are_dates(joined[time].values):
+        return joined if joined[time].to_index().is_unique else joined.drop_vars(time)
+    if join and not joined.indexes[time].is_unique:
+        raise ValueError("the files share some times, so are not successive periods; trim the overlap")
+    if not join and _step(joined, time) < 0.75 * step:
+        raise ValueError(
+            f"the files' times fall between each other, so they could be one record or several members; {_SETTLE}"
+        )
+    return joined.sortby(time)
+
+
+def _as_members(runs: list[xr.DataArray], names: list[Any], time: str) -> xr.DataArray:
+    runs = _same_stamps(runs, time, _check_steps(runs, time))
+    own = [find(run, "member") for run in runs]
+    member = next(filter(None, map(member_dimension, runs)), None)
+    if own[0] and len(set(own)) == 1:
+        spread = [run if own[0] in run.dims else run.expand_dims(own[0]) for run in runs]
+        if (joined := _concat(spread, own[0])).indexes[own[0]].is_unique:
             return joined
-        members = names if len(set(names)) == len(names) else list(range(len(names)))
-        return xr.concat(arrays, "member", join="outer", **options).assign_coords(member=members)
+    if member:
+        if any(own) or not all(member in run.dims for run in runs):
+            raise ValueError(f"the files repeat a value of {member} at the same times; renumber the members")
+        return _concat(runs, member)
+    runs = [run.drop_vars(name or []) for run, name in zip(runs, own, strict=True)]
+    return _concat(runs, "member").assign_coords(member=names)
+
+
+def _same_stamps(runs: list[xr.DataArray], time: str, step: float) -> list[xr.DataArray]:
+    """Members may stamp a day at different hours, and a month on different days."""
+    if step < 1 or all(run.indexes[time].isin(runs[0].indexes[time]).any() for run in runs):
+        return runs
+    days = [run.indexes[time].floor("D") for run in runs]
+    if step >= 28:
+        days = [d - pd.to_timedelta(np.asarray(d.day) - 1, "D") for d in days]
+    return [run.assign_coords({time: d}) for run, d in zip(runs, days, strict=True)]
+
+
+def _stacked(arrays: list[xr.DataArray], time: str) -> xr.DataArray:
+    """Tables in which a column names each row's member."""
+    if pd.concat(a["member"].to_series().reset_index() for a in arrays).duplicated().any():
+        raise ValueError("the files give a member twice at one time; trim the overlap, or rename the members")
+    return _concat(arrays, time).sortby(["member", time])
+
+
+def _concat(arrays: list[xr.DataArray], dim: str) -> xr.DataArray:
+    """Concatenate, without the single coordinates that are true of only some of the files."""
+    first = arrays[0]
+    unlike = [
+        name
+        for name, c in first.coords.items()
+        if not c.ndim and name != find(first, "level")
+        if not all(name in a.coords and c.variable.equals(a[name].variable) for a in arrays)
+    ]
+    arrays = [a.drop_vars(unlike, errors="ignore") for a in arrays]
+    try:
+        return xr.concat(arrays, dim, join="outer", coords="minimal", compat="override")
     except (ValueError, TypeError) as error:
         raise ValueError(f"the files do not share their columns, grid and calendar: {error}") from None

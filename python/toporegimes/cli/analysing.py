@@ -5,6 +5,8 @@ import json
 import sys
 from pathlib import Path
 
+import numpy as np
+
 import toporegimes as tr
 
 from . import outputs
@@ -27,7 +29,9 @@ def run(args: argparse.Namespace) -> None:
     print(json.dumps(r.to_dict(), indent=2) if args.json else r, flush=True)
     columns = r.bifiltration.projection.columns
     if not demo and len(columns.dims) == 1 and columns.size <= 30:
-        print("Columns:", ", ".join(columns.names()), file=sys.stderr)
+        print(
+            "Columns:", ", ".join(np.array(columns.names())[r.bifiltration.projection.kept]), file=sys.stderr
+        )
     if not demo and "anomalies" in data.attrs:
         print(f"Analysed anomalies from {data.attrs['anomalies']}", file=sys.stderr)
     title = args.name if demo else ", ".join(Path(file).name for file in args.files)

@@ -34,15 +34,16 @@ def build_parser() -> argparse.ArgumentParser:
     demo.add_argument("--data", metavar="DIR", help="the folder of the JetLat files (default: download them)")
 
     analyse = commands.add_parser(
-        "analyse", aliases=["analyze"], help="analyse NetCDF, .npy or delimited text"
+        "analyse", aliases=["analyze"], help="analyse NetCDF, GRIB, Zarr, .npy or text"
     )
     analyse.add_argument("files", nargs="+", metavar="FILE", help="successive periods, or ensemble members")
     add = analyse.add_argument_group("reading").add_argument
-    add("--variable", help="the NetCDF variable")
+    add("--variable", help="the variable, if the file has several fields")
     add("--columns", nargs="+", help="names, or positions from 1 (default: all but dates, indices and text)")
-    add("--time", nargs="+", metavar="COLUMN", help="the columns of a text table that hold its time, or none")
+    add("--time", nargs="+", metavar="COLUMN", help="the columns, variable or dimension of time, or none")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, if the text is ambiguous")
     add("--date-order", choices=["dmy", "mdy"], help="the order of day and month, if the text is ambiguous")
+    add("--join", choices=["time", "members"], help="how to join the files, if that is ambiguous")
     add = analyse.add_argument_group("preparing").add_argument
     add("--level", type=float, metavar="HPA", help="the pressure level")
     add("--sector", type=float, nargs=4, metavar=("WEST", "EAST", "SOUTH", "NORTH"), help="in degrees")

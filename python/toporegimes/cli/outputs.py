@@ -70,7 +70,9 @@ def _list_labels(r: Regimes, path: Path) -> None:
     rows = r.bifiltration.layout
     columns = {"regime": r.row_labels, "core": r.row_core, "density": r.bifiltration.row_density}
     table = rows.array(r.row_labels).to_dataset(name="regime")
-    table = table.drop_vars([name for name in table.coords if name not in (*rows.dims, "member")])
+    table = table.drop_vars(
+        [name for name in table.coords if name not in (*rows.dims, "member", "valid_time")]
+    )
     table.assign({name: (rows.dims, v.reshape(rows.shape)) for name, v in columns.items()}).to_dataframe(
         list(rows.dims)
     ).to_csv(path)

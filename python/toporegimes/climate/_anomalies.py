@@ -6,7 +6,10 @@ import numpy as np
 import xarray as xr
 
 from .._data import grid
-from .._data.layout import time_steps
+from .._data.axes import lead_dimension
+from .._data.layout import flattened, time_steps
+from .._data.samples import row_dimensions
+from .._data.variables import derived
 from .._types import Floats, whole
 
 
@@ -15,18 +18,20 @@ def anomalies(field: xr.DataArray | xr.Dataset, *, harmonics: int = 3, detrend: 
 
     These are fitted together by least squares, to the values that are present. A
     record of one season works too: harmonics that it cannot tell apart are merged.
-    Each ensemble member has its own cycle.
+    Each ensemble member has its own cycle. Forecasts share one, by the dates at which
+    they are valid, so a drift with lead time stays.
     """
     field = grid.one_field(field)
-    times = grid.dates(field)
-    time = times.dims[0]
-    design = _design(times, whole("harmonics", harmonics, 0, 20), detrend)
+    dates = grid.calendar_dates(field)
+    rows = row_dimensions(field) if lead_dimension(field) else list(dates.dims)
+    ordered = field.transpose(*rows, ...)
+    times = flattened(dates.variable, {d: field.sizes[d] for d in rows})
+    design = _design(xr.DataArray(times), whole("harmonics", harmonics, 0, 20), detrend)
     dtype = field.dtype if field.dtype.kind == "f" else np.dtype(float)
-    data = field.transpose(time, ...).data
+    data = ordered.data.reshape(len(times), *ordered.shape[len(rows) :])
     fit = _fit_lazily if hasattr(data, "dask") else _fit
-    result = field.transpose(time, ...).copy(data=fit(data, design, dtype)).transpose(*field.dims)
-    result.encoding = {}  # the packing of the original values does not suit these
-    return result.assign_attrs(anomalies="the seasonal cycle" + " and a linear trend" * detrend)
+    result = ordered.copy(data=fit(data, design, dtype).reshape(ordered.shape)).transpose(*field.dims)
+    return derived(result).assign_attrs(anomalies="the seasonal cycle" + " and a linear trend" * detrend)
 
 
 def _design(times: xr.DataArray, harmonics: int, detrend: bool) -> Floats:

@@ -10,6 +10,7 @@ from .._data.eofs import decompose
 from .._data.layout import Layout
 from .._data.projection import Projection
 from .._data.samples import samples
+from .._data.variables import noting
 from .._types import Floats, Immutable, whole
 
 
@@ -21,7 +22,7 @@ class EOFs(Immutable):
     ----------
     patterns : DataArray
         Unit eigenvectors of the area-weighted covariance, each with its largest
-        loading positive, and NaN in cells that are always masked.
+        loading positive, and NaN in cells that are left out.
     pcs : DataArray
         The principal components, unscaled; NaN at times with a missing cell.
     variance_fraction : DataArray
@@ -38,7 +39,7 @@ class EOFs(Immutable):
 
     @property
     def pcs(self) -> xr.DataArray:
-        return self._label(self.scores, self._rows)
+        return noting(self._label(self.scores, self._rows), self.projection.left_out())
 
     def project(
         self, new: Any, *, sample_dim: str | None = None, member_dim: str | None = None
@@ -56,10 +57,10 @@ class EOFs(Immutable):
 
 
 def eofs(field: Any, k: int, *, sample_dim: str | None = None, member_dim: str | None = None) -> EOFs:
-    """Find the `k` leading EOFs, with each cell weighted by the root of the cosine of its latitude.
+    """Find the `k` leading EOFs, with each cell weighted by the root of its area.
 
-    Ensemble members are pooled. Cells that are always masked, and then times with a
-    missing cell, are left out.
+    Ensemble members are pooled. Cells that are always masked or would cost many times,
+    and then times with a missing cell, are left out; `pcs.attrs["left_out"]` counts the cells.
     """
     given, k = samples(field, sample_dim, member_dim), whole("k", k, 1)
     projection, scores, shares = decompose(given, k)

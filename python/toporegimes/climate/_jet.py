@@ -7,6 +7,7 @@ import numpy as np
 import xarray as xr
 
 from .._data import grid
+from .._data.axes import find
 from .._data.layout import Layout, time_steps, usual_step
 from .._types import Floats
 from ._select import level, sector
@@ -42,7 +43,7 @@ def jet_latitude(
             f"the jet index needs daily data in order, not steps of {usual_step(steps):g} days; resample it"
         )
     u = sector(u, lat=lat, lon=lon)
-    if grid.find(u, "level"):
+    if find(u, "level"):
         u = level(u, _LEVELS[method])
     latitude = grid.dimension(u, "latitude")
     profile = u.astype(float).mean(grid.dimension(u, "longitude"))

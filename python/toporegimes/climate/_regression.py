@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from .._data.samples import data_variables, sample_dimension, samples, samples_like
+from .._data.samples import sample_dimension, samples, samples_like
+from .._data.variables import data_variables
 from .._types import Floats
 from ._matching import match_rows
 from ._series import along_time

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 import xarray as xr
 
-from .._data.samples import data_variables
+from .._data.variables import data_variables
 
 Field = TypeVar("Field", xr.DataArray, xr.Dataset)
 _PIECE = (

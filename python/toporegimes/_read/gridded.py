@@ -1,0 +1,133 @@
+"""The field or the series in a NetCDF, GRIB or Zarr file."""
+
+import contextlib
+import importlib.util
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from .._data.samples import row_dimensions
+from .._data.variables import choose_variables, derived, single_array
+from .._types import require
+from .netcdf import opened
+from .times import with_dates
+
+_ON_DISK = 2**26  # bytes; a larger variable is not loaded, if dask is installed
+_BLOCK = 2**22  # values that are then read at a time
+
+
+def read_gridded(
+    path: Path, kind: str, variable: str | None, time: str | None
+) -> tuple[xr.DataArray, dict[Any, Any]]:
+    """Return the data, and the file's own attributes."""
+    with _undecoded(path, kind, variable) as raw, warnings.catch_warnings():
+        warnings.simplefilter("ignore", xr.SerializationWarning)  # about calendars and fills, which all work
+        if "toporegimes_format" in raw.attrs:
+            raise ValueError(f"{path} is a saved result, not data; load it with toporegimes.open")
+        try:
+            return _field(with_dates(_unpacked(raw), time), variable), raw.attrs
+        except ValueError as error:
+            raise ValueError(f"in {path} ({kind}), {error}") from None
+
+
+@contextlib.contextmanager
+def _undecoded(path: Path, kind: str, variable: str | None) -> Iterator[xr.Dataset]:
+    if kind == "NetCDF":
+        with opened(path, decode_cf=False) as dataset:
+            yield dataset
+        return
+    with _grib(path, variable) if kind == "GRIB" else _zarr(path) as dataset:
+        yield dataset
+
+
+def _grib(path: Path, variable: str | None) -> xr.Dataset:
+    cfgrib, eccodes = require("cfgrib", "grib"), require("eccodes", "grib")
+    # By default cfgrib writes an index beside the file, and skips what does not fit the first variable.
+    options: dict[str, Any] = {"engine": "cfgrib", "decode_cf": False, "indexpath": "", "errors": "raise"}
+    try:
+        if variable and (chosen := xr.open_dataset(path, filter_by_keys={"cfVarName": variable}, **options)):
+            return chosen
+        return xr.open_dataset(path, **options)
+    except cfgrib.DatasetBuildError:
+        raise ValueError(
+            f"{path} has GRIB fields on unlike levels, times or grids; select one (variable= in "
+            "toporegimes.read, or --variable), or split the file with grib_copy"
+        ) from None
+    except (eccodes.CodesInternalError, EOFError, KeyError) as error:
+        raise ValueError(f"{path} is GRIB that cfgrib cannot read ({error}); fetch it again") from None
+
+
+def _zarr(path: Path) -> xr.Dataset:
+    require("zarr", "zarr")
+    try:
+        return xr.open_dataset(path, engine="zarr", decode_cf=False, consolidated=False)
+    except (ValueError, KeyError, TypeError, OSError) as error:
+        raise ValueError(f"{path} is not a Zarr group that xarray can read ({error})") from None
+
+
+def _unpacked(raw: xr.Dataset) -> xr.Dataset:
+    """Decode all but the times. Packed values that were never written hold NetCDF's default fill."""
+    for v in raw.data_vars.values():
+        if (
+            v.dtype.kind in "iu"
+            and v.dtype.itemsize in (2, 4)
+            and {"scale_factor", "add_offset"} & set(v.attrs)
+        ):
+            ends = np.iinfo(v.dtype)
+            v.attrs.setdefault("_FillValue", v.dtype.type(ends.min + 1 if ends.min else ends.max))
+    return xr.decode_cf(raw, decode_times=False, decode_timedelta=False)
+
+
+def _field(data: xr.Dataset, variable: str | None) -> xr.DataArray:
+    if variable is not None and variable not in data.data_vars:
+        raise ValueError(f"there is no variable {variable!r}; it has {', '.join(map(str, data.data_vars))}")
+    rows = row_dimensions(data if variable is None else data[variable])
+    names = [variable] if variable else choose_variables(data, rows)[0]
+    data = data.assign({name: _valid(_in_blocks(data[name], rows)).variable for name in names})
+    array = derived(single_array(data, rows, variable))
+    for name in array.coords:
+        array[name].encoding = {}  # the units of one file's times may not suit another's
+    if not array.chunks:
+        return array.load()
+    return array.assign_coords({name: c.variable.compute() for name, c in array.coords.items()})
+
+
+def _in_blocks(array: xr.DataArray, rows: list[str]) -> xr.DataArray:
+    if array.nbytes <= _ON_DISK or not importlib.util.find_spec("dask"):
+        return array
+    sizes = {d: 1 for d in rows[:-1] if d in array.dims}
+    row = array.size // np.prod([array.sizes[d] for d in rows if d in array.dims])
+    return array.chunk(sizes | {rows[-1]: max(1, _BLOCK // int(row))})
+
+
+def _valid(array: xr.DataArray) -> xr.DataArray:
+    """Values outside the declared valid range are missing, unless the range is plainly of other values."""
+    attrs, packing = array.attrs, array.encoding
+    declared = attrs.get("valid_range", [attrs.get("valid_min"), attrs.get("valid_max")])
+    given = np.array([end for end in np.ravel(declared) if end is not None])
+    if np.size(declared) != 2 or not given.size or given.dtype.kind not in "iuf":
+        return array
+    ends = np.array(
+        [default if end is None else end for end, default in zip(declared, (-np.inf, np.inf), strict=True)],
+        float,
+    )
+    slack = 1e-6 * np.abs(given).max()
+    # CF gives the range of packed values as they are packed; NCEP gives it unpacked, as floats.
+    if (given.dtype.kind == "f") == (np.dtype(packing.get("dtype", array.dtype)).kind == "f"):
+        scale = float(packing.get("scale_factor", 1))
+        ends, slack = (
+            np.sort(ends * scale + float(packing.get("add_offset", 0))),
+            min(slack, 0.5) * abs(scale),
+        )
+        slack = (
+            abs(scale) / 2 if given.dtype.kind != "f" and array.dtype.kind == "f" and scale != 1 else slack
+        )
+    inside = (array >= ends[0] - slack) & (array <= ends[1] + slack)
+    first = tuple(slice(sizes[0]) for sizes in array.chunks) if array.chunks else ()
+    if not inside[first].any() and array[first].min() < array[first].max():
+        return array
+    return array.where(inside) if array.chunks or not inside.all() else array
