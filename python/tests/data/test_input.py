@@ -117,7 +117,7 @@ def test_labelled_input_gives_labelled_output():
     frame = pd.DataFrame(X, days, ["a", "b", "c"])
     want = tr.bifiltration(X).density
     pd.testing.assert_series_equal(tr.bifiltration(frame).density, pd.Series(want, days, name="density"))
-    extras = frame.reset_index(names="date").assign(note="text", year=days.year, n=np.arange(200))
+    extras = frame.reset_index(names="date").assign(note="text", year=days.year, id=np.arange(200))
     assert np.array_equal(tr.bifiltration(extras).density, want)
     density = tr.bifiltration(xr.DataArray(X, {"day": days, "mode": [1, 2, 3]})).density
     assert density.indexes["day"].equals(days)

@@ -76,12 +76,12 @@ def test_text_without_names_or_dates():
     ("text", "cause"),
     [
         ("", "no column of numbers"),
-        (table().encode("utf-16"), "UTF-8"),
+        (bytes(range(256)) * 4, "format is not known"),
         (table().replace(str(VALUES[5, 0]), "1.2.3"), "'1.2.3' on line 7"),
-        (table().replace(f",{VALUES[5, 0]}", ""), "line 7 .* has 2 fields"),
+        (table().replace(f",{VALUES[5, 0]}", ""), "line 7 has 2 fields"),
         (table().replace(str(VALUES[0, 0]), "#DIV/0!"), "'#DIV/0!' on line 2"),
         ("a,b\noops,1.5\n" + "1.5,2\n" * 4, "'oops' on line 2"),
-        (table() + table(), "line 42"),
+        (table() + table(), "times repeat.*line 43"),
         (table().replace("01-20", "13-45"), "2001-13-45"),
         ("date,a\n01/02/2001,1.5\n02/02/2001,2.5\n03/02/2001,1.0\n", "day or the month first"),
         ("a;b\n1,234;2,345\n3,456;1,111\n", "decimal comma or a thousands"),
@@ -96,7 +96,12 @@ def test_unclear_text_names_its_cause(text, cause):
 
 def test_serial_dates_keep_their_gaps():
     got = read("date,a\n36896,1\n36897,1\n36898,0\n37200,1\n")
-    assert got.row.values.tolist() == [36896, 36897, 36898, 37200]
+    assert got.indexes["time"].strftime("%F").tolist() == [
+        "2001-01-05",
+        "2001-01-06",
+        "2001-01-07",
+        "2001-11-05",
+    ]
     assert tr.transitions(got, counts=True).sum() == 2
 
 
@@ -117,7 +122,7 @@ def test_fill_values_are_missing_only_in_files_and_only_if_implausible():
     for got in (
         tr.read("x.npy"),
         tr.read("x.nc"),
-        read(pd.DataFrame(x, columns=["a", "b"]).to_csv(index=False)),
+        read(pd.DataFrame(x, columns=["a", "b"]).to_csv(index=False), columns=["a", "b"]),
     ):
         assert np.argwhere(got.isnull().values).tolist() == [[3, 0], [4, 0], [5, 0]]
     assert tr.bifiltration(x, density=tr.DTM(3)).missing == 0
