@@ -186,6 +186,19 @@ def test_a_row_for_each_day_of_the_month():
     check(read(table.to_csv(header=False, sep=" ")), days, X[:, 0])
 
 
+def test_one_season_of_months():
+    table = pd.DataFrame(X[:15], pd.Index(range(1991, 2006), name="Year"), NAMES[5:8])
+    check(read(table.to_csv()), MONTHS[MONTHS.month.isin([6, 7, 8])], X.ravel())
+
+
+def test_valid_utf_8_is_never_taken_for_another_encoding():
+    check(
+        read("date,x\n" + rows(DAYS[:40], "{t:%d%b%Y},{a}").replace("-", "\N{MINUS SIGN}")),
+        DAYS[:40],
+        X[:, 0],
+    )
+
+
 def test_twelve_named_series_are_not_months():
     table = pd.DataFrame(X.reshape(-1, 12)[:100], pd.Index(YEARS.year, name="year")).add_prefix("pc")
     check(read(table.to_csv()), YEARS, table.values)
@@ -307,8 +320,11 @@ def test_the_time_can_be_named():
             "line 215, 'Second part'",
         ),
         (rows(DAYS, "{t:%F} {a} {b}").replace(f" {X[3, 0]} ", " ", 1), "line 4 has 2 fields"),
+        ("date,x\nsoon,0.5\n" + rows(DAYS, "{t:%F},{a}"), "'soon' on line 2"),
+        ("x,y\n#DIV/0!,0.5\n" + rows(DAYS, "{a},{b}"), "'#DIV/0!' on line 2"),
+        ("x,y\n" + rows(DAYS, "{a},({b})", np.abs(X)), r"on line 2 \(column 2, y\) is not a number"),
     ],
-    ids=range(4),
+    ids=range(7),
 )
 def test_a_faulty_row_is_named(text, cause):
     with pytest.raises(ValueError, match=cause):

@@ -11,18 +11,12 @@ from .evidence import Column, in_order
 from .layout import usual_step
 
 _NAMES = "january february march april may june july august september october november december"
-_WHEEL = _NAMES.split() * 2
-MONTHS = {
-    spelling: month % 12 + 1
-    for month in range(1, 13)
-    for spelling in (
-        _WHEEL[month],
-        _WHEEL[month][:3],
-        _WHEEL[month][:4],
-        "".join(name[0] for name in _WHEEL[month - 1 : month + 2]),  # DJF stands for January
-        "".join(name[0] for name in _WHEEL[month - 1 : month + 1]),  # and so do DJ and DECJAN
-        "".join(name[:3] for name in _WHEEL[month - 1 : month + 1]),
-    )
+MONTH_NAMES = {name[:end]: month for month, name in enumerate(_NAMES.split(), 1) for end in (3, 4, None)}
+# A running season stands for its middle month, and a pair for its second: DJF, DJ and DECJAN are January.
+MONTHS = MONTH_NAMES | {
+    "".join(name[:letters] for name in (_NAMES.split() * 2)[first : first + count]): (first + 1) % 12 + 1
+    for first in range(12)
+    for count, letters in ((3, 1), (2, 1), (2, 3))
 }
 _MONTH = "(?:{})[a-z]*".format("|".join(name[:3] for name in _NAMES.split()))
 CLOCK = r"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|([+-]\d\d):?(\d\d)?)?"

@@ -12,6 +12,7 @@ import pandas as pd
 _CHANCE = 10  # fewer values than this could be in order by chance
 _NEARLY_ALL = 0.95  # of the steps; a few rows may be out of place
 _REGULAR = 0.75  # of the steps; the hours 0, 6, 12 and 18 wrap round at every fourth
+_ROUNDING = 0.35  # of a step; a day is 0.002 or 0.003 of a year
 _CALENDAR_ENDS = (12, 18, 21, 23, 24, 30, 31, 52, 53, 360, 365, 366)
 
 
@@ -83,8 +84,8 @@ class Column:
     @property
     def even(self) -> bool:
         """Most changes are of one size, up to rounding."""
-        steps = self.changes
-        return steps.size > 0 and bool(np.isclose(steps, np.median(steps), 0.02, 0).mean() >= _REGULAR)
+        steps, slack = self.changes, 0 if self.whole else _ROUNDING
+        return steps.size > 0 and bool(np.isclose(steps, np.median(steps), slack, 0).mean() >= _REGULAR)
 
     @property
     def cycles(self) -> bool:

@@ -135,12 +135,10 @@ def _refines(time: Time, column: Column | None, part: str) -> Any:
 def from_parts(parts: Mapping[str, Column]) -> Time | None:
     """Dates from a column of years and as many of month and day as belong with it."""
     year = parts.get("year")
-    if year is None or (years := part_values(year, "year")) is None:
+    if year is None or part_values(year, "year") is None:
         return None
-    if year.called("yy") or year.present[0] != 1:  # a model counts its years from 1
-        years = dates.with_century(years)
-    values = {"year": years}
-    time = Time(dates.checked(dates.compose(values), year), (year,))
+    values = {"year": full_years(year)}
+    time = Time(dates.compose(values), (year,))
     for path in (("month", "day"), ("day_of_year",)):
         for part in path:
             if (finer := _refines(time, parts.get(part), part)) is None:
@@ -150,6 +148,14 @@ def from_parts(parts: Mapping[str, Column]) -> Time | None:
         if len(values) > 1:
             break
     return time
+
+
+def full_years(column: Column) -> Any:
+    """A column's years, with their century unless they count from 1, as a model's do."""
+    counted = column.present[0] == 1 and not column.called("yy")
+    years = column.numbers if counted else dates.with_century(column.numbers)
+    dates.checked(dates.compose({"year": years}), column)
+    return years
 
 
 def with_clock(time: Time, hour: Column | None, minute: Column | None) -> Time:

@@ -43,7 +43,7 @@ def typed(cells: Any, names: list[str], decimal: str | None) -> list[Column]:
 def _holds_numbers(sample: list[str]) -> bool:
     """A column with a fair share of numbers is not text: the rest are faults, to be named."""
     present = [cell for cell in sample if not is_missing(cell)]
-    numbers = [cell for cell in present if is_number(cell)]
+    numbers = [cell for cell in present if is_number(cell.strip("(-)"))]
     return 2 * len(numbers) >= len(present) or 5 * sum(not n.isdigit() for n in numbers) > len(present)
 
 

@@ -1,6 +1,7 @@
 """Finding the table in a text file, and cutting it into cells."""
 
 import io
+import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -17,9 +18,11 @@ from .header import column_names, split
 
 Lines = dict[int, str]  # by their numbers in the file
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that can decode the file is right
 _SEPARATORS = ("\t", ";", "|", ",", " ")
 _TIDY = str.maketrans("\N{MINUS SIGN}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\r", "-  \n", "\0\x1a\ufeff")
 _QUOTED = re.compile(r'(?<![^,;|\t\n])"(?:[^"]|"")*"(?![^,;|\t\n])')
+COMMENT = re.compile(r"\s*(%|#(?!N/A|[A-Z/0]+[!?]))")  # and not a spreadsheet's #DIV/0!
 _FOOTNOTE = re.compile(r"(?<=\d)[*#](?!\S)")
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|avg|std|min|max)\b.*", re.IGNORECASE)
 _YEAR_AND_MONTHS = 13
@@ -68,31 +71,28 @@ class _Shape:
             raise ValueError("there is no column of numbers; give a table with one row for each time")
         return cls(separator, width, numeric, dated[:1])
 
-    def is_data(self, line: str, before: str = "") -> bool:
-        """Whether a line is a row of the table, even if a faulty one. `before` is the line above it."""
+    def is_data(self, line: str, *, under_header: bool = False) -> bool:
+        """Whether a line is a row of the table, even if a faulty one."""
         row = _cut(line, self.separator)
         cells = [row[k] for k in self.numeric if k < len(row) and not is_missing(row[k])]
-        if self.dated and self.dated[0] < len(row) and row[self.dated[0]]:
-            return bool(DATE.fullmatch(row[self.dated[0]])) or (len(row) == self.width and self._mangled(row))
+        date = next((row[k] for k in self.dated if k < len(row)), "")
+        if DATE.fullmatch(date):
+            return True
         if not cells or len(row) == 1 < self.width or _SUMMARY.fullmatch(row[0]):
             return False
         if not re.search(r"[^\W\d]", line):
             return True
         if len(row) != self.width:
             return all(map(is_number, cells)) and all(is_number(c) or is_missing(c) for c in row[:2])
-        if is_number(cells[0]):
+        if is_number(cells[0]) and (not date or date[0].isdigit()):
             return 2 * sum(map(is_number, cells)) >= len(cells)
         # A word and then numbers is a header such as "year, 70, 50", unless the header has been.
-        numbers_follow = len(cells) > 1 and all(map(is_number, cells[1:]))
-        return numbers_follow and sum(map(bool, _cut(before, self.separator))) == self.width
-
-    def _mangled(self, row: list[str]) -> bool:
-        return row[self.dated[0]][0].isdigit() and all(is_number(row[k]) for k in self.numeric)
+        return under_header and is_number(cells[-1]) and all(map(is_number, cells[1:]))
 
 
 def read_grid(path: Path) -> Grid:
     lines = _lines(path)
-    body = {n: line for n, line in lines.items() if not line.lstrip().startswith(("#", "%"))}
+    body = {n: line for n, line in lines.items() if not COMMENT.match(line)}
     shape = _Shape.of(list(body.values()))
     if shape.separator == " ":
         body = {n: _FOOTNOTE.sub(" ", line.expandtabs()) for n, line in body.items()}
@@ -107,19 +107,19 @@ def read_grid(path: Path) -> Grid:
     names = column_names(list(above.values()), shape.separator, width, least, spans)
     if names in ([str(k) for k in range(width)], ["", *map(str, range(width - 1))]):  # pandas' default
         names = [""] * width
-    if above and not any(names) and shape.separator == "," and width == 2 and "," not in above[max(above)]:
-        if all(cells[k].str.fullmatch(r"-?\d+").all() for k in cells):
-            raise ValueError(
-                "there is one name over two fields; name both, or use decimal points, not commas"
-            )
+    halves = (
+        shape.separator == "," and width == 2 and all(cells[k].str.fullmatch(r"-?\d+").all() for k in cells)
+    )
+    if halves and above and "," not in above[max(above)]:
+        raise ValueError("there is one name over two fields; name both, or use decimal points, not commas")
     among = {n: line for n, line in among.items() if line.strip() not in headers}
     return Grid(cells, names, above, among, {n: line for n, line in lines.items() if n > last})
 
 
 def _lines(path: Path) -> Lines:
     """The lines that hold anything. A quoted cell that runs over several is kept in one."""
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    decoded = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=1).best()
+    readings = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf)
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if decoded is None or re.search("[\1-\6]", text := str(decoded)):
         raise ValueError("the format is not known; save it as NetCDF, or as CSV in UTF-8")
     text = text.replace("\r\n", "\n").translate(_TIDY)
@@ -155,12 +155,13 @@ def _extent(body: Lines, shape: _Shape) -> tuple[int, int]:
     numbers, lines = list(body), list(body.values())
 
     def is_data(i: int) -> bool:
-        return shape.is_data(lines[i], lines[i - 1] if i else "")
+        names = sum(map(bool, _cut(lines[i - 1], shape.separator))) if i else 0
+        return shape.is_data(lines[i], under_header=names == shape.width)
 
     first = next(filter(is_data, range(len(lines))), None)
     if first is None:
         raise ValueError("there is no row of numbers; give a table with one row for each time")
-    last = next(filter(is_data, reversed(range(len(lines)))))
+    last = next((i for i in range(len(lines) - 1, first, -1) if shape.is_data(lines[i])), first)
     row = [cell for cell in _cut(lines[first], shape.separator) if cell]
     numbering = len(row) > 1 and row == [str(k) for k in range(len(row))]
     span_of_years = len(row) == 2 and all(map(str.isdigit, row)) and shape.width >= _YEAR_AND_MONTHS
@@ -171,7 +172,11 @@ def _extent(body: Lines, shape: _Shape) -> tuple[int, int]:
 
 def _is_title(line: str, shape: _Shape) -> bool:
     """Words between the rows. One word in a table of one column is a faulty cell instead."""
-    return shape.width > 1 and bool(re.match(r"\W*[a-zA-Z]{2}", line)) and not shape.is_data(line, line)
+    return (
+        shape.width > 1
+        and bool(re.match(r"\W*[a-zA-Z]{2}", line))
+        and not shape.is_data(line, under_header=True)
+    )
 
 
 def _cells(lines: Lines, shape: _Shape) -> tuple[Any, list[aligned.Span] | None]:

@@ -35,7 +35,7 @@ def column_names(
         if names is None and spans and text == line:
             names = _by_position(line, spans)
         cells = [cell for cell in names or split(text, separator) if cell]
-        if separator == " " and "," not in text and any(map(_PROSE.fullmatch, cells)):
+        if separator == " " and any(map(_PROSE.fullmatch, cells)):
             break
         found = names or found
         units = [cell for cell in cells if _UNIT.fullmatch(cell)]
@@ -49,7 +49,8 @@ def _fitted(line: str, separator: str, width: int, least: int) -> list[str] | No
     """The line's names, if some way of cutting it gives one for each column."""
     cuts = [split(line, separator)]
     if separator == " " and "," in line:  # a list of names over aligned columns
-        cuts = [[(cell.split() or [""])[0].rstrip(".") for cell in line.split(",")]]
+        *names, last = (cell.strip() for cell in line.split(","))
+        cuts = [[*names, re.split(r"\.? ", last)[0]]] if not any(" " in name for name in names) else []
     elif separator == " ":
         cuts = [re.split(r"\s{2,}", line.strip().replace('"', "")), *cuts, _WORD.findall(line)]
     for names in cuts:

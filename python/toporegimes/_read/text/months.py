@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..._data.dates import MONTHS, compose
+from ..._data.dates import MONTH_NAMES, MONTHS, compose
 from ..._data.evidence import Column
-from ..._data.times import PARTS, Time, from_parts, part_values
+from ..._data.times import PARTS, Time, full_years, part_values
 from .grid import Grid
 
 _MOST_LEADING = 4  # columns before January: a station, an element, the year and a day
+_INITIALS = "fmamjjasond"  # of February to December, in most European languages
+_AGREEMENT = 0.8  # the rank correlation that shows a column to be the mean of the months
 _MOST_SERIES = 4  # a year that occurs more often than this has rows for something else
 
 
@@ -20,7 +22,7 @@ class MonthTable(NamedTuple):
 
     year: Column
     day: Column | None
-    months: list[Column]
+    months: dict[int, Column]  # by their numbers
 
     @property
     def series(self) -> Any:
@@ -34,64 +36,82 @@ def month_table(columns: list[Column], *, chosen: bool) -> MonthTable | None:
 
     Columns that the user has `chosen` are the file's own, unless there are several series to choose from.
     """
+    table = _by_names(columns) or _by_places(columns)
+    if table is None or (chosen and table.series.max() == 0):
+        return None
+    if list(table.months) not in (sorted(table.months), sorted(table.months, reverse=True)):
+        raise ValueError(
+            f"the months start with {next(iter(table.months.values())).name}, so the year of each is not clear; "
+            "put January first, or take them as separate columns (columns= in toporegimes.read, or --columns)"
+        )
+    return table
+
+
+def _by_names(columns: list[Column]) -> MonthTable | None:
+    """Twelve columns or, of one season, at least three, that are named as months or running seasons."""
+    for spellings in (MONTH_NAMES, MONTHS):
+        named = [c for c in columns if c.name.lower() in spellings and c.numeric]
+        months = {spellings[c.name.lower()]: c for c in named}
+        if len(named) == len(months) >= (3 if spellings is MONTH_NAMES else 12) and not _are_twelve(
+            columns, named
+        ):
+            return _with_year([c for c in columns if c not in named], months)
+    return None
+
+
+def _are_twelve(columns: list[Column], named: list[Column]) -> bool:
+    """Whether a few English names are only those that another language shares."""
+    return len(named) < 12 and _INITIALS in "".join(column.name[:1].lower() for column in columns)
+
+
+def _by_places(columns: list[Column]) -> MonthTable | None:
+    """Twelve neighbouring columns that have the months' initials or numbers, or no names and the right shape."""
     for start in range(1, min(len(columns) - 11, _MOST_LEADING + 1)):
         before, months, after = columns[:start], columns[start : start + 12], columns[start + 12 :]
-        day = before.pop() if start > 1 and before[-1].cycles and before[-1].present.max() == 31 else None
-        year = next((c for c in before if c.called(PARTS["year"])), before[-1])
-        if part_values(year, "year") is None or not all(c.numeric for c in months):
+        table = _with_year(before, dict(enumerate(months, 1)))
+        if table is None or not all(column.numeric for column in months):
             continue
-        table = MonthTable(year, day, months)
-        if chosen and table.series.max() == 0:
-            return None
-        if _named_as_months(months) or (len(before) == 1 and _shaped_as_months(table, after)):
+        names = [column.name.lower() for column in months]
+        lettered = "".join(name[:1] for name in names[1:]) == _INITIALS
+        numbered = [re.sub(r"^(month|mon|m)?_?0?", "", name) for name in names] == list(
+            map(str, table.months)
+        )
+        bare = not any(names) and start == 1 + bool(table.day)
+        if lettered or numbered or (bare and _has_the_shape(table, after)):
             return table
     return None
 
 
-def _named_as_months(months: list[Column]) -> bool:
-    names = [column.name.lower() for column in months]
-    numbers = [MONTHS.get(name) for name in names]
-    if None not in numbers and numbers[0] != 1:
-        raise ValueError(
-            f"the months start with {months[0].name}, so the year of each is not clear; put January first, "
-            "or take them as separate columns (columns= in toporegimes.read, or --columns)"
-        )
-    return (
-        numbers == list(range(1, 13))
-        or "".join(name[:1] for name in names)[1:] == "fmamjjasond"  # in most European languages
-        or [re.sub(r"^(m|mon|month)?_?0?", "", name) for name in names] == [str(k) for k in range(1, 13)]
-    )
+def _with_year(others: list[Column], months: dict[int, Column]) -> MonthTable | None:
+    day = next((c for c in others[1:_MOST_LEADING] if c.cycles and c.present.max() == 31), None)
+    year = next((c for c in others if c.called(PARTS["year"])), next(iter(others), None))
+    if year is None or part_values(year, "year") is None:
+        return None
+    return MonthTable(year, day, months)
 
 
-def _shaped_as_months(table: MonthTable, after: list[Column]) -> bool:
-    """Successive years and twelve unnamed columns, with nothing after them but perhaps the year's mean or sum."""
-    year, series = table.year, table.series
-    if any(column.name for column in table.months) or len(after) > 1 or year.present.min() < 1000:
-        return False
-    steps = np.abs(np.diff(np.unique(year.present)))
-    numbered = series.max() > 0 and table.months[0].whole and table.months[0].distinct <= 12
-    if not steps.size or np.median(steps) != 1 or series.max() >= _MOST_SERIES or numbered:
+def _has_the_shape(table: MonthTable, after: list[Column]) -> bool:
+    """Successive years, and after December nothing but perhaps the year's mean or sum."""
+    series, january, steps = table.series, table.months[1], np.diff(np.unique(table.year.present))
+    successive = table.year.present.min() >= 1000 and steps.size and np.median(steps) == 1
+    counts_rows = series.max() > 0 and january.whole and january.distinct <= 12
+    if len(after) > 1 or not successive or series.max() >= _MOST_SERIES or counts_rows:
         return False
     if not after:
         return True
-    mean = pd.concat([column.values for column in table.months], axis=1).mean(axis=1)
+    mean = pd.concat([column.values for column in table.months.values()], axis=1).mean(axis=1)
     pairs = pd.DataFrame({"mean": mean, "stated": after[0].numbers})[series == 0]
-    return bool(pairs.corr("spearman").iloc[0, 1] > 0.8)
+    return bool(pairs.corr("spearman").iloc[0, 1] > _AGREEMENT)
 
 
 def unfold(table: MonthTable, grid: Grid) -> tuple[Time, list[Column]]:
     """The dates, and a column for each series."""
-    time = from_parts({"year": table.year})
-    assert time is not None
-    parts = {
-        "year": np.repeat(pd.DatetimeIndex(time.ticks).year, 12),
-        "month": np.tile(range(1, 13), len(time.ticks)),
-    }
-    dates = compose(parts | ({"day": np.repeat(table.day.numbers, 12)} if table.day else {}))
-    values = np.column_stack([column.numbers for column in table.months]).ravel()
     series = table.series
-    long = pd.DataFrame({"date": dates, "series": np.repeat(series.to_numpy(), 12), "value": values})
-    wide = long.dropna(subset="date").pivot(index="date", columns="series", values="value")
+    rows = pd.DataFrame({month: column.values for month, column in table.months.items()})
+    rows = rows.assign(year=full_years(table.year), day=table.day.values if table.day else 1, series=series)
+    cells = rows.melt(["year", "day", "series"], var_name="month")
+    cells["date"] = compose({part: cells[part].to_numpy(float) for part in ("year", "month", "day")})
+    wide = cells.dropna(subset="date").pivot(index="date", columns="series", values="value")  # no 30 February
     names = ["value"] if series.max() == 0 else [_title(grid, series.eq(k).idxmax(), k) for k in wide]
     return Time(wide.index, ()), [Column(k + 1, name, wide[k]) for k, name in enumerate(names)]
 

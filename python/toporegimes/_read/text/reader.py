@@ -15,7 +15,7 @@ from ..._data.times import Time
 from ..columns import column_places
 from ..fills import declared_codes, table_codes
 from .cells import is_number, typed
-from .grid import Grid, read_grid
+from .grid import COMMENT, Grid, read_grid
 from .months import MonthTable, month_table, unfold
 from .roles import detect_time, given_time, why_not_data
 
@@ -53,7 +53,7 @@ def read_text(path: Path, options: TextOptions) -> xr.DataArray:
             array, notes = _by_month(grid, columns, codes, options, table)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    if footer := [n for n, line in grid.below.items() if not line.lstrip().startswith("#")]:
+    if footer := [n for n, line in grid.below.items() if not COMMENT.match(line)]:
         notes.append(f"line {footer[0]}{' onwards' * (len(footer) > 1)} (a footer)")
     return array.rename(path.stem).assign_attrs({"left_out": "; ".join(notes)} if notes else {})
 
@@ -120,7 +120,9 @@ def _by_month(
             f"each year occurs in several series, {listed}; choose (columns= in toporegimes.read, or --columns)"
         )
     chosen = series if options.columns is None else _pick(series, options.columns)
-    reasons = {c: "the time" if c in dating else "not a month" for c in columns if c not in table.months}
+    reasons = {
+        c: "the time" if c in dating else "not a month" for c in columns if c not in table.months.values()
+    }
     array, notes = _array(chosen, codes, time, None, reasons)
     return array, notes + [f"series {c.place}, {c.name} (not chosen)" for c in series if c not in chosen]
 

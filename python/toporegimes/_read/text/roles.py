@@ -78,7 +78,7 @@ def _year_first(year: Column, rest: Sequence[Column]) -> Time | None:
 def _year_last(year: Column, before: Sequence[Column], dayfirst: bool | None) -> Time | None:
     """A year after its month, or after its day and month in either order."""
     orders = [order for order, leads in ((before[::-1], True), (before, False)) if dayfirst in (None, leads)]
-    times = []
+    times: list[Time] = []
     for order in orders:
         with contextlib.suppress(ValueError):  # a day and a month the wrong way round
             times += filter(None, [_year_first(year, order)])
