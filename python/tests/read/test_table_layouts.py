@@ -154,6 +154,7 @@ MONTH_TABLES = {
     "numbered": "year," + ",".join(map(str, range(1, 13))) + "\n" + years(",{}", "{}"),
     "German": "Jahr;Jan;Feb;Mrz;Apr;Mai;Jun;Jul;Aug;Sep;Okt;Nov;Dez\n" + years(";{}", "{}").replace(".", ","),
     "means after": "Title\nYear," + ",".join(NAMES) + ",J-D,DJF\n" + years(",{}", "{}", ",{:.2f},***"),
+    "marked years": HEADER + years(lead="{:4d}  ").replace("2004  ", "2004**") + "** from another source\n",
     "a header repeated": HEADER + years().replace(" 2000", HEADER + " 2000"),
 }
 
@@ -264,6 +265,13 @@ def test_a_calendar_with_no_years_is_not_data():
     got = read("p q x\n" + rows(DAYS, "{t.month} {t.day} {a}"))
     np.testing.assert_array_equal(got, X[:, :1])
     assert got.left_out == "column 1, p (follows the calendar); column 2, q (follows the calendar)"
+
+
+@pytest.mark.parametrize(("header", "periods"), [("", 73), ("year week x\n", 52), ("year season x\n", 4)])
+def test_numbered_periods_are_neither_months_nor_data(header, periods):
+    got = read(header + "".join(f"{1990 + n // periods} {n % periods + 1} {X[n, 0]}\n" for n in range(200)))
+    np.testing.assert_array_equal(got, X[:200, :1])
+    assert got.dims[0] == "row"
 
 
 def test_whole_numbers_that_are_data_stay():

@@ -62,7 +62,9 @@ def compose(parts: Mapping[str, Any]) -> Any:
 
 def checked(dates: Any, column: Column) -> Any:
     if (bad := pd.isna(dates)).any():
-        raise ValueError(f"{column.cell(bad)} gives no date in the standard calendar; correct it")
+        raise ValueError(
+            f"{column.cell(bad)} gives no date in the standard calendar; correct it, or use NetCDF for another calendar"
+        )
     return dates
 
 
@@ -166,6 +168,8 @@ def digit_dates(column: Column, *, named: bool) -> Any:
         # A short number is a date by chance too easily: 2001 to 2012 would be the months of 2020.
         sure = (named or ordered) if "yyyy" in layout else (ordered and column.distinct > 12)
         if stated or (sure and valid.mean() >= (MOSTLY if "yyyy" in layout else 1)):
+            if layout.startswith("y"):  # the usual order is believed before the others
+                return checked(dates, column)
             found.append(dates)
     whole = [dates for dates in found if not np.isnat(dates).any()]
     return likeliest(whole or [checked(found[0], column)], column) if found else None

@@ -13,13 +13,13 @@ from .layout import MEMBER_NAMES
 
 PARTS = {
     "year": r"years?|yr|yy|yyyy|(season|water)_year|(year|yr)_(ad|ce)|age_(ad|ce)",
-    "month": r"months?|mon?|mm|mn|mth|seas(on)?",
+    "month": r"months?|mon?|mm|mn|mth",
     "day": r"days?|dd|dy|da",
     "day_of_year": r"doy|day_?of_?year|[jy]day|julian_?day|days?",
     "hour": r"hours?|hr|hh|hhmm|time|utc|(hour|time)_utc",
     "minute": r"minutes?|min|mm|mn|mi",
 }
-AGE = r"(?!.*(err|sd|sigma|unc|min|max))((.*_)?age(_.*|ka|bp)?|(.*_)?(cal|yrs?|years?)?_?(bp|b2k)(_.*)?|kyr|ka|ma)"
+AGE = r"(?!.*(err|sd|sigma|unc|min|max))((.*_)?age(_.*|ka|bp)?|(.*_)?(cal|yrs?|years?)?_?(bp|b2k)(_.*)?|(.*_)?(kyr|ka))"
 _DATE = (
     r"(.*_)?(date|datum|datetime|timestamp)(_.*)?|(.*_)?time(_.*)?|y+m+(d+(h+m*)?)?|ymd|year_?month|period"
 )

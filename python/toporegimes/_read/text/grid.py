@@ -23,7 +23,7 @@ _SEPARATORS = ("\t", ";", "|", ",", " ")
 _TIDY = str.maketrans("\N{MINUS SIGN}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\r", "-  \n", "\0\x1a\ufeff")
 _QUOTED = re.compile(r'(?<![^,;|\t\n])"(?:[^"]|"")*"(?![^,;|\t\n])')
 COMMENT = re.compile(r"\s*(%|#(?!N/A|[A-Z/0]+[!?]))")  # and not a spreadsheet's #DIV/0!
-_FOOTNOTE = re.compile(r"(?<=\d)[*#](?!\S)")
+_FOOTNOTE = re.compile(r"(?<=\d)(\*\*?|#)(?!\S)|\s# .*")
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|avg|std|min|max)\b.*", re.IGNORECASE)
 _YEAR_AND_MONTHS = 13
 
@@ -95,7 +95,7 @@ def read_grid(path: Path) -> Grid:
     body = {n: line for n, line in lines.items() if not COMMENT.match(line)}
     shape = _Shape.of(list(body.values()))
     if shape.separator == " ":
-        body = {n: _FOOTNOTE.sub(" ", line.expandtabs()) for n, line in body.items()}
+        body = {n: _unmarked(line) for n, line in body.items()}
     first, last = _extent(body, shape)
     above = {n: line for n, line in lines.items() if n < first}
     inside = {n: line for n, line in body.items() if first <= n <= last}
@@ -132,9 +132,14 @@ def _lines(path: Path) -> Lines:
     return lines
 
 
+def _unmarked(line: str) -> str:
+    """A spaced line without its footnote marks and comment, and with all else where it was."""
+    return _FOOTNOTE.sub(lambda mark: " " * len(mark[0]), line.expandtabs())
+
+
 def _cut(line: str, separator: str) -> list[str]:
     if separator == " ":
-        line = aligned.parted(_FOOTNOTE.sub(" ", line.expandtabs()))
+        line = aligned.parted(_unmarked(line))
     return split(line, separator)
 
 

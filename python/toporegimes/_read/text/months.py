@@ -36,7 +36,7 @@ def month_table(columns: list[Column], *, chosen: bool) -> MonthTable | None:
 
     Columns that the user has `chosen` are the file's own, unless there are several series to choose from.
     """
-    table = _by_names(columns) or _by_places(columns)
+    table = _by_places(columns) or _by_names(columns)
     if table is None or (chosen and table.series.max() == 0):
         return None
     if list(table.months) not in (sorted(table.months), sorted(table.months, reverse=True)):
@@ -49,19 +49,12 @@ def month_table(columns: list[Column], *, chosen: bool) -> MonthTable | None:
 
 def _by_names(columns: list[Column]) -> MonthTable | None:
     """Twelve columns or, of one season, at least three, that are named as months or running seasons."""
-    for spellings in (MONTH_NAMES, MONTHS):
+    for spellings, least in ((MONTH_NAMES, 3), (MONTHS, 12)):
         named = [c for c in columns if c.name.lower() in spellings and c.numeric]
         months = {spellings[c.name.lower()]: c for c in named}
-        if len(named) == len(months) >= (3 if spellings is MONTH_NAMES else 12) and not _are_twelve(
-            columns, named
-        ):
+        if len(named) == len(months) >= least:
             return _with_year([c for c in columns if c not in named], months)
     return None
-
-
-def _are_twelve(columns: list[Column], named: list[Column]) -> bool:
-    """Whether a few English names are only those that another language shares."""
-    return len(named) < 12 and _INITIALS in "".join(column.name[:1].lower() for column in columns)
 
 
 def _by_places(columns: list[Column]) -> MonthTable | None:
@@ -73,6 +66,7 @@ def _by_places(columns: list[Column]) -> MonthTable | None:
             continue
         names = [column.name.lower() for column in months]
         lettered = "".join(name[:1] for name in names[1:]) == _INITIALS
+        lettered &= MONTHS.get(names[0], 1) == 1  # JFM is February
         numbered = [re.sub(r"^(month|mon|m)?_?0?", "", name) for name in names] == list(
             map(str, table.months)
         )

@@ -23,6 +23,7 @@ from ..._data.times import (
 _STATION = r"(.*_)?(id|station|stn|wmo|site)(_.*)?|(sta|sou)id|i{5}|lat(itude)?|lon(gitude)?|elev(ation)?|alt(itude)?"
 _FLAG = r"(.*_)?(q[cn]?_.*|qc|qn|.?flags?|quality|status)(_.*)?"
 _DEPTH = r".*depth.*|top|bottom|sample(_.*)?"
+_PERIOD = r"seas(on)?|quarter|pentad|dekad|week"
 _PENTADS = 73  # a count within the year that goes further is one of days
 _SETTLE = "name the time (time= in toporegimes.read, or --time) or the data (columns=, or --columns)"
 
@@ -65,7 +66,7 @@ def _by_values(columns: Sequence[Column], dayfirst: bool | None) -> Iterator[Tim
 def _year_first(year: Column, rest: Sequence[Column]) -> Time | None:
     """A year with a month and perhaps a day, or with a day of the year, if they run on together."""
     part = "day_of_year" if rest and rest[0].present.max(initial=0) > _PENTADS else "month"
-    if not rest or (values := part_values(rest[0], part)) is None:
+    if not rest or rest[0].called(_PERIOD) or (values := part_values(rest[0], part)) is None:
         return None
     together = Column(year.place, "", pd.Series(400 * with_century(year.numbers) + values))
     short = year.present.min() >= 1000 and (together.ordered or together.distinct == 1)
@@ -124,13 +125,22 @@ def why_not_data(column: Column, time: Time | None) -> str | None:
         return "names the station"
     if column.called(_FLAG) and column.whole and column.distinct <= 10:
         return "a flag"
-    if column.cycles or repeats_date(column, time):
+    if column.cycles or _counts_periods(column) or repeats_date(column, time):
         return "follows the calendar"
     if column.advances and (column.even or column.called(_DEPTH) or _keeps_pace(column, time)):
         return "advances with the rows"
     if column.advances:
         raise ValueError(f"{column}, advances with the rows, so it could be a time or data; {_SETTLE}")
     return None
+
+
+def _counts_periods(column: Column) -> bool:
+    """It numbers the seasons or weeks, or holds each of a few successive years for many rows."""
+    if not column.whole or not column.even:
+        return False
+    lingers = column.changes.size < column.present.size / 3
+    years = lingers and column.present.min() >= 1000 and set(column.changes) in ({1}, {-1})
+    return bool(years) or column.called(_PERIOD)
 
 
 def _keeps_pace(column: Column, time: Time | None) -> bool:
