@@ -26,7 +26,7 @@ Choice = str | int | Sequence[str | int]
 class TextOptions:
     """What a user may say about a text table. `toporegimes.read` describes the fields."""
 
-    columns: Choice | None = None
+    columns: Sequence[str | int] | None = None
     time: Choice | None = None
     decimal: str | None = None
     dayfirst: bool | None = None

@@ -69,8 +69,11 @@ def _year_first(year: Column, rest: Sequence[Column]) -> Time | None:
     if not rest or rest[0].called(_PERIOD) or (values := part_values(rest[0], part)) is None:
         return None
     together = Column(year.place, "", pd.Series(400 * with_century(year.numbers) + values))
-    short = year.present.min() >= 1000 and (together.ordered or together.distinct == 1)
-    if not (together.advances or short):
+    if year.present.min() >= 1000:
+        runs_on = together.ordered or together.distinct == 1
+    else:  # small numbers need more to show that they are years, and no count of the rows
+        runs_on = together.advances and year.distinct < together.distinct
+    if not runs_on:
         return None
     time = from_parts(dict(zip(("year", part, "day"), (year, *rest), strict=False)))
     return time if time is not None and len(time.columns) > 1 else None
