@@ -3,14 +3,13 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import xarray as xr
 from scipy.special import stdtr
 
 from .._results.labels import partition
 from .._results.partition import Partition
 from .._results.uncertainty import Estimate, estimates
-from .._types import Floats, Integers
+from .._types import Floats
 from .compare import compare, require_alike
 
 
@@ -32,7 +31,8 @@ def difference(reference: Any, other: Any, *, block: Any = None) -> xr.Dataset:
     Dataset
         For each `regime`, the change in `occurrence`, `residence` and `persistence`,
         other less reference, and the two-sided p-value of each, as `occurrence_p`
-        and so on. Each p-value stands alone: of twenty, one falls under 0.05 by chance.
+        and so on; and its `match` in the other, with NaN throughout if it has none.
+        Each p-value stands alone: of twenty, one falls under 0.05 by chance.
 
     Examples
     --------
@@ -44,29 +44,24 @@ def difference(reference: Any, other: Any, *, block: Any = None) -> xr.Dataset:
     p, q = partition(reference), partition(other)
     if not (p.count and q.count):
         raise ValueError("one record has no regimes; use predict to label it with the other's")
-    names, partners = _paired(p, q)
-    count = max(len(names), *partners + 1)
-    ours, theirs = (
-        estimates(np.append(places, -1)[r.row_labels], r.layout, count, block)
-        for r, places in ((p, pd.Index(names).get_indexer(p.names)), (q, partners))
-    )
-    out = xr.Dataset(coords={"regime": list(names)}, attrs={"resampled": f"{ours[1]} and {theirs[1]}"})
-    paired = np.isin(np.arange(len(names)), partners) | (q.points is None or p.points is None)
-    for name, before in ours[0].items():
-        after = theirs[0][name]
-        for key, values in ((name, after.value - before.value), (f"{name}_p", _welch(before, after))):
-            out[key] = "regime", np.where(paired, values[: len(names)], np.nan)
-    return out
+    if p.projection and q.projection:
+        names, match = list(p.names), compare(p, q)["match"].values.tolist()
+    else:
+        require_alike(p, q)
+        names = match = list(max(p.names, q.names, key=len))
+    (before, ours), (after, theirs) = _estimates(p, names, block), _estimates(q, match, block)
+    out = xr.Dataset(coords={"regime": names}, attrs={"resampled": f"{ours} and {theirs}"})
+    for name, a in before.items():
+        out[name] = "regime", (after[name].value - a.value)[:-1]
+        out[f"{name}_p"] = "regime", _welch(a, after[name])[:-1]
+    matched = xr.DataArray([name not in (-1, "") for name in match], dims="regime")
+    return out.where(matched).assign(match=("regime", match))
 
 
-def _paired(p: Partition, q: Partition) -> tuple[tuple[Any, ...], Integers]:
-    """The regimes to report, and the place among them of each of q's. One with no partner comes after them."""
-    if p.points is not None and q.points is not None:
-        partners = pd.Index(compare(p, q)["match"].values).get_indexer_for(q.names)
-        return p.names, np.where(partners < 0, p.count, partners)
-    require_alike(p, q)
-    names = q.names if q.count > p.count else p.names
-    return names, pd.Index(names).get_indexer(q.names)
+def _estimates(p: Partition, names: list[Any], block: Any) -> tuple[dict[str, Estimate], str]:
+    """For each of the names, and last for all the other regimes together."""
+    places = [names.index(name) if name in names else len(names) for name in p.names]
+    return estimates(np.array([*places, -1])[p.row_labels], p.layout, len(names) + 1, block)
 
 
 def _welch(a: Estimate, b: Estimate) -> Floats:

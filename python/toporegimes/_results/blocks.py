@@ -52,6 +52,10 @@ def _chosen(labels: Integers, rows: Layout) -> tuple[Integers, str]:
     def within_members(starts: Any) -> Integers:
         return np.cumsum(np.resize(starts, rows.size) | (np.diff(members, prepend=0) != 0))
 
+    if rows.forecast and (starts := _start_numbers(rows)).max() > 0:
+        # Forecasts from one date, or from near ones, share their weather.
+        count = min(starts.max() + 1, _BLOCKS)
+        return starts * count // (starts.max() + 1), "groups of start dates"
     if enough(members, _FEWEST_MEMBERS):
         return members, "members"
     if enough(seasons := within_members(_season_starts(rows)), _FEWEST_SEASONS):
@@ -64,6 +68,13 @@ def _chosen(labels: Integers, rows: Layout) -> tuple[Integers, str]:
             return years, "years"
     count = int(np.clip(size / least, 2, _BLOCKS))
     return (np.cumsum(labelled) - 1) * count // size, f"blocks of {size // count} rows"
+
+
+def _start_numbers(rows: Layout) -> Integers:
+    """For each row of a forecast, the rank of its start date."""
+    times = rows.times()
+    firsts = np.zeros(rows.size) if times is None else times[:: rows.shape[-1]].repeat(rows.shape[-1])
+    return np.unique(firsts, return_inverse=True)[1]
 
 
 def _season_starts(rows: Layout) -> Any:

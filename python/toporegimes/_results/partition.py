@@ -108,7 +108,7 @@ class Partition(Immutable):
         block : int, str or one value a row, optional
             The rows in a block, or a grouping as for `occurrence`. By default the
             blocks are members if there are ten, or else seasons or years if there
-            are five, or else up to 25 long runs of rows.
+            are five, or else up to 25 long runs of rows. Forecasts are grouped by start.
 
         Returns
         -------
