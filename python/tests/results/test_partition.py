@@ -129,3 +129,26 @@ def test_compare_pairs_by_time_or_else_by_name():
         tr.compare(ours, theirs.values)
     with pytest.raises(ValueError, match="no patterns"):
         tr.compare(ours, theirs, by="pattern")
+
+
+def test_a_forecast_gives_each_regime_a_probability_by_lead_time():
+    x, _ = blobs()
+    fitted = tr.kmeans(xr.DataArray(x, dims=("time", "pc")), 3, starts=3, surrogates=0)
+    p = tr.partition(fitted, names=["a", "b", "c"])
+    values = np.random.default_rng(0).normal(0, 0.3, (12, 6, 4, 2))
+    values[:3, :, 2:, 0] += 7  # a quarter of the members go over to b
+    starts = pd.date_range("2000-01-09", periods=6, freq="7D")
+    coords = {"time": starts, "step": pd.to_timedelta(range(4), "D")}
+    forecast = xr.DataArray(values, coords, ("number", "time", "step", "pc"))
+    q = tr.partition(p.predict(forecast), names=p.names)
+    assert q.occurrence("step").values.tolist() == [[1, 0, 0]] * 2 + [[0.75, 0.25, 0]] * 2
+    assert q.occurrence("month").sel(regime="b").values.tolist() == [6 / 14 / 4, 6 / 10 / 4]
+    assert q.transitions(counts=True).sum() == 12 * 6 * 3
+    assert q.intervals().attrs["resampled"] == "6 groups of start dates"
+    np.testing.assert_allclose(q.composite(forecast)[:2], [[0, 0], [7, 0]], atol=0.2)
+    assert tr.open(q.to_dataset()).labels.identical(q.labels)
+    observed = xr.DataArray(np.arange(90.0), {"time": pd.date_range("2000-01-01", periods=90)})
+    with pytest.raises(ValueError, match="members"):
+        q.composite(observed)
+    with pytest.raises(ValueError, match="matches none"):
+        tr.climate.regress_out(forecast, observed)

@@ -25,7 +25,7 @@ def summary(p: Partition) -> dict[str, Any]:
         ],
     }
     if p.projection is not None:
-        out["columns"] = list(p.projection.axes())
+        out |= {"columns": list(p.projection.axes()), "left_out": p.projection.left_out()}
     if isinstance(p, KMeansPartition):
         out |= {"variance_ratio": p.variance_ratio, "p_value": None if math.isnan(p.p_value) else p.p_value}
         out["test"] = {"null": p.null, "surrogates": len(p.noise), "seed": p.seed, "starts": p.starts}
@@ -38,6 +38,8 @@ def describe(p: Partition) -> str:
     if p.projection is not None:
         heading += f" by {plural(len(found['columns']), 'column' if p.projection.basis is None else 'EOF')}"
     heading += f"; {plural(found['missing'], 'more row')} with no regime." if found["missing"] else "."
+    if found.get("left_out"):
+        heading += f" Left out: {'; '.join(found['left_out'])}."
     if p.significant is False:
         heading = f"NOT SIGNIFICANT: {heading} They do not stand out from noise."
     table = pd.DataFrame(found["regimes"]).to_string(index=False, formatters={"share": "{:.0%}".format})

@@ -8,6 +8,7 @@ import xarray as xr
 from .._data.layout import Layout
 from .._data.projection import Projection
 from .._data.samples import samples_like
+from .._data.variables import derived
 from .._types import Floats, Integers
 from ..climate._matching import match_rows
 
@@ -31,7 +32,7 @@ def composite(labels: Integers, rows: Layout, count: int, field: Any) -> xr.Data
 def as_composite(means: Floats, columns: Layout, field: Any, labels: Integers) -> xr.DataArray:
     out = columns.array(means, getattr(field, "name", None), ("regime",))
     out.attrs = dict(getattr(field, "attrs", {}))
-    return _with_sizes(out, labels, len(means))
+    return _with_sizes(derived(out), labels, len(means))
 
 
 def _with_sizes(means: xr.DataArray, labels: Integers, count: int) -> xr.DataArray:

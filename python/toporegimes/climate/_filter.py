@@ -7,8 +7,9 @@ import numpy as np
 
 from .._data import grid
 from .._data.layout import Layout, time_steps, usual_step
+from .._data.variables import Field
 from .._types import Floats
-from ._series import Field, along_time
+from ._series import along_time
 
 _REACH = 3  # periods on each side: 61 weights for ten days. It affects how sharp the cut-off is.
 

@@ -1,17 +1,15 @@
 """Applying a function to every time series of a field."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from .._data.variables import data_variables
+from .._data.variables import Field, data_variables, derived
 
-Field = TypeVar("Field", xr.DataArray, xr.Dataset)
-_PIECE = (
-    2**20
-)  # values at a time, since the work needs several copies of them. It affects only memory and speed.
+# Values at a time, since the work needs several copies of them. It affects only memory and speed.
+_PIECE = 2**20
 
 
 def along_time(function: Callable[..., Any], field: Field, time: str, *others: xr.DataArray) -> Field:
@@ -45,6 +43,4 @@ def along_time(function: Callable[..., Any], field: Field, time: str, *others: x
         result = xr.Variable.concat(map(apply, pieces), dim)  # type: ignore[no-untyped-call]
     else:
         result = apply(field.variable)
-    out = field.copy(deep=False, data=result.transpose(*field.dims).data)
-    out.encoding = {}  # the packing of the original values does not suit these
-    return out
+    return derived(field.copy(deep=False, data=result.transpose(*field.dims).data))
