@@ -187,6 +187,11 @@ def test_a_row_for_each_day_of_the_month():
     check(read(table.to_csv(header=False, sep=" ")), days, X[:, 0])
 
 
+@pytest.mark.parametrize("text", ["0 1\n5 3\n2 7\n", "nan nan\n0.5 1.5\n2.5 0.5\n"])
+def test_a_first_row_is_not_lost_as_a_header(text):
+    np.testing.assert_array_equal(read(text), np.loadtxt(text.splitlines()))
+
+
 def test_one_season_of_months():
     table = pd.DataFrame(X[:15], pd.Index(range(1991, 2006), name="Year"), NAMES[5:8])
     check(read(table.to_csv()), MONTHS[MONTHS.month.isin([6, 7, 8])], X.ravel())

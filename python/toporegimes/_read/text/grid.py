@@ -76,7 +76,7 @@ class _Shape:
         row = _cut(line, self.separator)
         cells = [row[k] for k in self.numeric if k < len(row) and not is_missing(row[k])]
         date = next((row[k] for k in self.dated if k < len(row)), "")
-        if DATE.fullmatch(date):
+        if DATE.fullmatch(date) or all(cell.lower() in ("nan", "na") for cell in row):
             return True
         if not cells or len(row) == 1 < self.width or _SUMMARY.fullmatch(row[0]):
             return False
@@ -167,12 +167,19 @@ def _extent(body: Lines, shape: _Shape) -> tuple[int, int]:
     if first is None:
         raise ValueError("there is no row of numbers; give a table with one row for each time")
     last = next((i for i in range(len(lines) - 1, first, -1) if shape.is_data(lines[i])), first)
-    row = [cell for cell in _cut(lines[first], shape.separator) if cell]
-    numbering = len(row) > 1 and row == [str(k) for k in range(len(row))]
-    span_of_years = len(row) == 2 and all(map(str.isdigit, row)) and shape.width >= _YEAR_AND_MONTHS
-    if first < last and (numbering or span_of_years):
-        first = next(filter(is_data, range(first + 1, len(lines))))
+    if first < last and _is_numeric_heading(lines[first], lines[first + 1], shape):
+        first = next(i for i in range(first + 1, last + 1) if i == last or is_data(i))
     return numbers[first], numbers[last]
+
+
+def _is_numeric_heading(line: str, following: str, shape: _Shape) -> bool:
+    """The span of years over a table of months, or the names 0, 1, 2 that pandas writes by default."""
+    row = _cut(line, shape.separator)
+    cells = [cell for cell in row if cell]
+    if shape.width >= _YEAR_AND_MONTHS and len(cells) == 2 and all(map(str.isdigit, cells)):
+        return True
+    numbered = len(cells) > 1 and cells == [str(k) for k in range(len(cells))]
+    return numbered and (not row[0] or "." in following)  # among whole numbers, it is a row like any other
 
 
 def _is_title(line: str, shape: _Shape) -> bool:
