@@ -88,7 +88,7 @@ def text_dates(column: Column, dayfirst: bool | None) -> Any:
     if re.match(r"\d{4}-\d\d-|\d{8}", sample.iloc[0]):
         dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True).dt.tz_localize(None)
         if dates.notna().all():
-            return dates.to_numpy()
+            return dates.to_numpy("M8[us]")
     pieces = text.str.lower().str.extract(f"^{DATE.pattern}$")
     readings = _readings(pieces["day"], dayfirst)
     best = min(readings, key=lambda dates: np.isnat(dates).sum())
