@@ -1,0 +1,121 @@
+package grain
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"toporegimes/internal/cloud"
+	"toporegimes/internal/order"
+	"toporegimes/internal/work"
+)
+
+const (
+	// The bulk of a column leaves out 1 % of the rows at each end, which is fewer than a
+	// regime has. A value is wild if it lies beyond it by more than the bulk's own width.
+	wildWidths = 1
+	// A scale must be the ordinary one for any likely tail, so it leaves out only these.
+	absurdWidths = 3
+
+	// A point mass has this many times the rows of the values next to it, and at least a
+	// two-hundredth of all, in a column of many values.
+	massRatio, massShare, manyValues = 5, 200, 20
+
+	donorChoices = 8
+)
+
+// fences returns the range of values within some widths of the bulk.
+func fences(column []float64, widths float64) (low, high float64) {
+	n := len(column)
+	ranked, outside := order.Ascending(column, nil), max(1, n/100)
+	if n < 20 || column[ranked[outside]] == column[ranked[n-1-outside]] {
+		return math.Inf(-1), math.Inf(1)
+	}
+	low, high = column[ranked[outside]], column[ranked[n-1-outside]]
+	return low - widths*(high-low), high + widths*(high-low)
+}
+
+// Deviation returns a column's standard deviation, leaving out absurd values.
+func Deviation(column []float64) float64 {
+	low, high := fences(column, absurdWidths)
+	kept := slices.DeleteFunc(slices.Clone(column), func(x float64) bool { return x < low || x > high })
+	_, spread, _ := cloud.Cloud{Data: kept, N: len(kept), Dim: 1}.Moments()
+	return spread[0]
+}
+
+// masses returns the point masses among a column's values.
+func masses(values []value) (found []value) {
+	if len(values) < manyValues {
+		return nil
+	}
+	least := max(massRatio, rows(values)/massShare)
+	if t := teeth(values); t != nil {
+		values = t
+	}
+	for k, v := range values {
+		beside := 0
+		for j := max(k-1, 0); j <= min(k+1, len(values)-1); j++ {
+			if j != k {
+				beside = max(beside, values[j].count)
+			}
+		}
+		if v.count >= least && v.count > massRatio*beside {
+			found = append(found, v)
+		}
+	}
+	return found
+}
+
+// donors choose the rows whose values stand in for stray ones of a column.
+type donors struct {
+	cloud.Cloud
+	column int
+	units  []float64
+}
+
+// choose returns the likest to a row, in the other columns, of a few drawn from a list.
+// That keeps some of the column's dependence on the others, and makes no new ties.
+func (d donors) choose(row int, from []int, rng *rand.Rand) (donor int) {
+	nearest := math.Inf(1)
+	for choice := range donorChoices {
+		candidate, distance := from[rng.IntN(len(from))], 0.0
+		for k, unit := range d.units {
+			if k != d.column && unit > 0 {
+				distance += math.Abs(d.Row(row)[k]-d.Row(candidate)[k]) / unit
+			}
+		}
+		if choice == 0 || distance < nearest {
+			donor, nearest = candidate, distance
+		}
+	}
+	return donor
+}
+
+// replaceStrays gives the rows at point masses, and then the wild ones, the values of others.
+func replaceStrays(pool *work.Pool, column []float64, values []value, rng *rand.Rand, d donors) (notes []Note) {
+	replace := func(kind Kind, isStray func(x float64) bool) {
+		var strays, others []int
+		for row, x := range column {
+			if isStray(x) {
+				strays = append(strays, row)
+			} else {
+				others = append(others, row)
+			}
+		}
+		if len(strays) == 0 {
+			return
+		}
+		notes = append(notes, Note{d.column, kind, strays[0], len(strays)})
+		for _, row := range strays {
+			pool.Check()
+			column[row] = column[d.choose(row, others, rng)]
+		}
+	}
+	for _, m := range masses(values) {
+		replace(Mass, func(x float64) bool { return m.low <= x && x <= m.high })
+	}
+	if low, high := fences(column, wildWidths); values[0].low < low || values[len(values)-1].high > high {
+		replace(Wild, func(x float64) bool { return x < low || x > high })
+	}
+	return notes
+}
