@@ -83,7 +83,7 @@ func (d *decoder) matrix(p *C.tr_matrix) *mat.Dense {
 // cut splits values into consecutive pieces.
 func cut[T any](d *decoder, values []T, lengths []int) (pieces [][]T) {
 	for _, n := range lengths {
-		if !d.require(n > 0 && n <= len(values), "the lengths do not match the values") {
+		if !d.require(n >= 0 && n <= len(values), "the lengths do not match the values") {
 			return nil
 		}
 		pieces, values = append(pieces, values[:n]), values[n:]

@@ -46,13 +46,9 @@ func tr_project(limits *C.tr_limits, data *C.tr_matrix, method *C.tr_method) C.t
 }
 
 func putProjection(out output, p *regimes.Projection) {
-	var basis []float64
-	if p.Basis != nil {
-		basis = p.Basis.RawMatrix().Data
-	}
 	put(out, C.TR_POINTS, p.Points.RawMatrix().Data)
 	put(out, C.TR_MEAN, p.Mean)
-	put(out, C.TR_BASIS, basis)
+	put(out, C.TR_BASIS, weights(p.Basis))
 	put(out, C.TR_SCALE, p.Scale)
 }
 
@@ -68,12 +64,8 @@ func tr_density(limits *C.tr_limits, points *C.tr_matrix, method *C.tr_method) C
 }
 
 func putEstimate(out output, e density.Estimate) {
-	approximate := 0
-	if e.Approximate {
-		approximate = 1
-	}
 	put(out, C.TR_DENSITY, e.Values)
-	put(out, C.TR_APPROXIMATE, []int{approximate})
+	putFlag(out, C.TR_APPROXIMATE, e.Approximate)
 }
 
 //export tr_bifiltration
@@ -83,13 +75,19 @@ func tr_bifiltration(limits *C.tr_limits, data *C.tr_matrix, method *C.tr_method
 	return start(limits, d, func(ctx context.Context, pool *work.Pool, out output) {
 		b, err := regimes.Bifiltrate(ctx, x, m)
 		pool.Fail(err)
-		putProjection(out, b.Projection)
-		putEstimate(out, b.Density)
-		put(out, C.TR_RANKING, b.Ranking)
-		put(out, C.TR_SIZES, b.Sizes)
-		for i, s := range b.Slices {
-			putSlice(out.forSlice(i), s)
-			b.Slices[i] = nil // so that only one slice is held twice
-		}
+		putBifiltration(out, b, false)
 	})
+}
+
+// putBifiltration lets each slice go once it is put, unless told to keep it, so that only one is held twice.
+func putBifiltration(out output, b *regimes.Bifiltration, keep bool) {
+	putProjection(out, b.Projection)
+	putEstimate(out, b.Density)
+	put(out, C.TR_RANKING, b.Ranking)
+	put(out, C.TR_SIZES, b.Sizes)
+	for i, s := range b.Slices {
+		if putSlice(out.forSlice(i), s); !keep {
+			b.Slices[i] = nil
+		}
+	}
 }

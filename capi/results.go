@@ -39,6 +39,12 @@ func putLists[T float64 | int](o output, values, lengths string, lists [][]T) {
 	putColumn(o, lengths, lists, length)
 }
 
+func putFlag(o output, name string, set bool) {
+	if put(o, name, []int{0}); set {
+		put(o, name, []int{1})
+	}
+}
+
 func putText(o output, name, text string) { put(o, name, terminated(text)) }
 
 func column[Row, T any](table []Row, field func(Row) T) []T {

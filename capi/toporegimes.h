@@ -99,6 +99,8 @@ int64_t tr_bound(const char *name);
 #define TR_BOUND_TOP "top"                 /* the largest top */
 #define TR_BOUND_THRESHOLDS "thresholds"   /* the most thresholds */
 #define TR_BOUND_DRAWS "draws"             /* the most surrogates or bootstrap draws */
+#define TR_BOUND_TABLE_COLUMNS "table_columns" /* the widest table that is worth giving to a test */
+#define TR_BOUND_TURNS "turns"             /* the fewest turns in which a cycle counts */
 #define TR_BOUND_MEMBERS "members"         /* the fewest rows that ever count as a component */
 
 /* Returns the fewest members with which a component of so many rows may be a regime. */
@@ -174,7 +176,7 @@ tr_job tr_bifiltration(const tr_limits *limits, const tr_matrix *data, const tr_
 #define TR_RANKING "ranking" /* (i) the rows in the order in which slices take them */
 #define TR_SIZES "sizes"     /* (i) how many each slice takes */
 
-/* ---- The test. Its starters take the TR_POINTS of tr_bifiltration, and the same method. ---- */
+/* ---- The test ---- */
 
 enum tr_null_kind { TR_PHASE = 0, TR_AR1 = 1, TR_GAUSSIAN = 2, TR_PAPER = 3 };
 
@@ -184,56 +186,119 @@ typedef struct {
     int64_t surrogates; /* how many there are in all */
     double alpha;
     uint64_t seed;
+    int64_t no_views;   /* look only at the full space */
+    /* If you made the data from a table, as by taking EOFs, rounding and wild values are
+     * sought there: data = table loadings' + a constant. Zeros for none. */
+    tr_matrix table, loadings;
 } tr_test;
 
 /* Returns TR_OK if a test could give a verdict. Otherwise it returns TR_INVALID,
  * and copies the reason into message as tr_text would. */
 int64_t tr_check_test(const tr_test *test, char *message, int64_t capacity);
 
+/* Why a candidate is, or is not, a regime. */
+enum tr_reason {
+    TR_SIGNIFICANT = 0,
+    TR_NO_DIP = 1,          /* sampling noise cuts dips as deep in a flat top */
+    TR_LIKE_NOISE = 2,      /* the same search finds dips as deep in Gaussian surrogates */
+    TR_FEW_TURNS = 3,       /* the flow goes round it fewer than TR_BOUND_TURNS times */
+    TR_SHADOW = 4,          /* it is the ring of a loop, seen from the side */
+    TR_BETWEEN_REGIMES = 5, /* it is only the thin ground between three regimes or more */
+    TR_TOO_SMALL = 6        /* it has fewer than tr_least_size rows */
+};
+
+enum tr_grain { TR_ROUNDED = 0, TR_POINT_MASS = 1, TR_WILD = 2 };
+
+/* The whole test. It has the results of tr_bifiltration, and those below. A view is one or
+ * two axes over TR_POINTS, or none for the full space. */
+tr_job tr_find(const tr_limits *limits, const tr_matrix *data, const tr_method *method, const tr_test *test);
+#define TR_CORE "core"               /* (i) for each row, the regime whose core holds it, or -1 */
+#define TR_LABELS "labels"           /* (i) its regime, or -1 if there is none */
+#define TR_LABEL_AXES "label_axes"   /* (d) a matrix: the axes in which new rows take their nearest row's label, or none */
+#define TR_GAUSSIAN_P "gaussian_p"   /* (d) the chance that Gaussian noise is as far from Gaussian */
+#define TR_SENSITIVITY "sensitivity" /* (d) the shallowest dip that the record would show */
+#define TR_BAR "bar"                 /* (d) the score to beat in a view */
+#define TR_H0_LEVEL "h0_level"       /* (d) the lifespan to beat in each slice; none if no lifespans were needed */
+#define TR_H1_LEVEL "h1_level"       /* (d) */
+/* A feature is a regime. The components come first. */
+#define TR_FEATURE_DEGREE "feature_degree"           /* (i) 0 for a component, 1 for a loop */
+#define TR_FEATURE_SLICE "feature_slice"             /* (i) where it shows best, or -1 in a view */
+#define TR_FEATURE_BIRTH "feature_birth"             /* (d) */
+#define TR_FEATURE_DEATH "feature_death"             /* (d) */
+#define TR_FEATURE_P_VALUE "feature_p_value"         /* (d) */
+#define TR_FEATURE_DIP "feature_dip"                 /* (d) in standard errors */
+#define TR_FEATURE_DEPTH "feature_depth"             /* (d) the dip as a part of the density from which it falls */
+#define TR_FEATURE_THRESHOLD "feature_threshold"     /* (d) the percentage of densest rows at which it was measured */
+#define TR_FEATURE_FIRST "feature_first"             /* (d) the least percentage at which it shows */
+#define TR_FEATURE_LAST "feature_last"               /* (d) and the greatest */
+#define TR_FEATURE_VIEWS "feature_views"             /* (d) the weights of each one's view */
+#define TR_FEATURE_VIEW_SIZES "feature_view_sizes"   /* (i) how many each has */
+#define TR_FEATURE_ROWS "feature_rows"               /* (i) a component's core, or the rows among which a loop was found */
+#define TR_FEATURE_ROW_COUNTS "feature_row_counts"   /* (i) */
+#define TR_FEATURE_CYCLES "feature_cycles"           /* (i) as TR_CYCLES */
+#define TR_FEATURE_CYCLE_LENGTHS "feature_cycle_lengths" /* (i) */
+#define TR_FEATURE_PARTS "feature_parts"             /* (i) how many cycles each feature has */
+/* A sighting is a significant bar of the full space. */
+#define TR_SIGHTING_DEGREE "sighting_degree"   /* (i) */
+#define TR_SIGHTING_SLICE "sighting_slice"     /* (i) */
+#define TR_SIGHTING_BIRTH "sighting_birth"     /* (d) */
+#define TR_SIGHTING_DEATH "sighting_death"     /* (d) */
+#define TR_SIGHTING_P_VALUE "sighting_p_value" /* (d) */
+#define TR_SIGHTING_DIP "sighting_dip"         /* (d) */
+/* The candidates are the features and then the near misses, the best first. */
+#define TR_CANDIDATE_DEGREE "candidate_degree"         /* (i) */
+#define TR_CANDIDATE_REASON "candidate_reason"         /* (i) a tr_reason */
+#define TR_CANDIDATE_SHARE "candidate_share"           /* (d) of all rows */
+#define TR_CANDIDATE_DIP "candidate_dip"               /* (d) */
+#define TR_CANDIDATE_DEPTH "candidate_depth"           /* (d) */
+#define TR_CANDIDATE_P_VALUE "candidate_p_value"       /* (d) */
+#define TR_CANDIDATE_TURNS "candidate_turns"           /* (d) how often the flow goes round a near miss, or NaN */
+#define TR_CANDIDATE_VIEWS "candidate_views"           /* (d) */
+#define TR_CANDIDATE_VIEW_SIZES "candidate_view_sizes" /* (i) */
+#define TR_CANDIDATE_ROWS "candidate_rows"             /* (i) those of a near miss */
+#define TR_CANDIDATE_ROW_COUNTS "candidate_row_counts" /* (i) */
+/* A note is of something in a column that the test did not take for regimes. */
+#define TR_NOTE_KIND "note_kind"     /* (i) a tr_grain */
+#define TR_NOTE_COLUMN "note_column" /* (i) of the test's table if it has one, or else of the data */
+#define TR_NOTE_ROW "note_row"       /* (i) a row that shows it */
+#define TR_NOTE_ROWS "note_rows"     /* (i) how many do */
+
+/* The same test in steps, to spread the work or to use a ranking of your own. tr_examine has
+ * the results of tr_bifiltration, and says whether the lifespans of surrogates are needed. */
+tr_job tr_examine(const tr_limits *limits, const tr_matrix *data, const tr_method *method, const tr_test *test);
+#define TR_NEEDS_NOISE "needs_noise" /* (i) 1 or 0 */
+
+/* Ends the test of an examination, which must stay open until this job is closed. It takes
+ * the lifespans of all the surrogates, or none if none are needed, and has the results that
+ * tr_find adds. */
+tr_job tr_verdict(const tr_limits *limits, tr_job examination, const tr_vector *h0_longest, const tr_vector *h1_longest);
+
+/* The rest take the TR_POINTS of tr_bifiltration, and the same method. */
+
 /* Runs the method on count surrogates, numbered from first. */
 tr_job tr_noise(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, int64_t first, int64_t count);
 #define TR_H0_LONGEST "h0_longest" /* (d) the longest lifespan that counts, by run and then slice */
 #define TR_H1_LONGEST "h1_longest" /* (d) */
 
-/* Draws one of those surrogates as TR_POINTS, scaled as the data was. */
-tr_job tr_surrogate(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, int64_t number);
+/* Draws those surrogates as TR_POINTS, one after another, scaled as the data was. */
+tr_job tr_surrogates(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, int64_t first, int64_t count);
 
 /* Has the results of tr_noise for one run, on the points themselves. With
- * tr_surrogate, this is how to test with a ranking of your own. */
+ * tr_surrogates, this is how to test with a ranking of your own. */
 tr_job tr_longest(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test);
 
-/* Sets the data against the noise of all the surrogates. A sighting is a significant
- * bar. A feature is a distinct regime, described by its strongest sighting. The
- * features' rows are in TR_MEMBERS to TR_LOOP_PARTS. */
-tr_job tr_verdict(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, const tr_vector *h0_longest, const tr_vector *h1_longest);
-#define TR_H0_LEVEL "h0_level"                 /* (d) the lifespan to beat in each slice */
-#define TR_H1_LEVEL "h1_level"                 /* (d) */
-#define TR_SIGHTING_DEGREE "sighting_degree"   /* (i) 0 for a component, 1 for a loop */
-#define TR_SIGHTING_SLICE "sighting_slice"     /* (i) */
-#define TR_SIGHTING_BIRTH "sighting_birth"     /* (d) */
-#define TR_SIGHTING_DEATH "sighting_death"     /* (d) */
-#define TR_SIGHTING_P_VALUE "sighting_p_value" /* (d) */
-#define TR_SIGHTING_DIP "sighting_dip"         /* (d) in standard errors */
-#define TR_FEATURE_DEGREE "feature_degree"     /* (i) as for sightings */
-#define TR_FEATURE_SLICE "feature_slice"       /* (i) */
-#define TR_FEATURE_BIRTH "feature_birth"       /* (d) */
-#define TR_FEATURE_DEATH "feature_death"       /* (d) */
-#define TR_FEATURE_P_VALUE "feature_p_value"   /* (d) */
-#define TR_FEATURE_DIP "feature_dip"           /* (d) */
-#define TR_FEATURE_FIRST "feature_first"       /* (i) the first slice in which it is significant */
-#define TR_FEATURE_LAST "feature_last"         /* (i) and the last */
-#define TR_CORE "core"                         /* (i) for each row, the regime that holds it, or -1 */
-#define TR_LABELS "labels"                     /* (i) its nearest regime, or -1 if there is none */
+/* Has TR_H0_LEVEL and TR_H1_LEVEL, for a test that did not need them, from the lifespans of all its surrogates. */
+tr_job tr_levels(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_test *test, const tr_vector *h0_longest, const tr_vector *h1_longest);
 
-/* The regimes of a verdict, as tr_verdict gave them. */
+/* The regimes of a verdict: its results of these names, less "feature_". */
 typedef struct {
     int64_t size;
-    tr_vector h0_level, h1_level;
-    tr_indices members, member_counts;
-    tr_indices cycles, cycle_lengths, loop_parts, loop_slices;
+    double bar;
+    tr_vector h0_level, h1_level, views;
+    tr_indices labels, slice, view_sizes, rows, row_counts, cycles, cycle_lengths, parts;
 } tr_regimes;
 
-/* Reruns the method on count block-bootstrap draws, numbered from first. block is
+/* Reruns the test on count block-bootstrap draws, numbered from first. block is
  * the rows in a block, or 0 for the default. */
 tr_job tr_recurrences(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_regimes *regimes, int64_t block, uint64_t seed, int64_t first, int64_t count);
 #define TR_RECURRENCES "recurrences" /* (i) for each regime, the draws in which it recurs */

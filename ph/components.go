@@ -102,14 +102,17 @@ func (f *filtration) components(s *Slice, t forest, opts Options) {
 		merges = order.Gather(merges, order.Ascending(keys, nil))
 	}
 	s.H0, s.Sizes = make([]Bar, 0, len(merges)+1), make([]int, 0, len(merges)+1)
+	leastSide := 0
+	if opts.LeastSide != nil {
+		leastSide = opts.LeastSide(len(f.PointOf))
+	}
 	add := func(m merge, bar Bar) {
 		s.H0, s.Sizes = append(s.H0, bar), append(s.Sizes, int(m.dies.rows))
-		if len(s.Components) < opts.Top && (len(s.H0) == 1 || int(m.dies.rows) >= opts.MinSize) {
-			c := Component{Bar: bar, Members: f.members(t, m.dies, m.edge)}
-			if opts.Partners && m.lives.rows > 0 {
-				c.Partners = f.members(t, m.lives, m.edge)
-			}
-			s.Components = append(s.Components, c)
+		if len(s.Components) < opts.Top {
+			s.Components = append(s.Components, Component{bar, f.members(t, m.dies, m.edge)})
+		}
+		if len(s.Splits) < opts.Splits && m.lives.rows > 0 && int(m.dies.rows) >= leastSide {
+			s.Splits = append(s.Splits, Split{Component{bar, f.members(t, m.dies, m.edge)}, f.members(t, m.lives, m.edge)})
 		}
 	}
 	add(t.whole, Bar{f.Length(t.whole.born), never.value})

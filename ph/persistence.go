@@ -28,11 +28,11 @@ type Options struct {
 	// line through a bifiltration. The later-born of two components then dies.
 	// Only Persistence takes it.
 	Entry []float64
-	// MinSize leaves components with fewer members out of that list, except the
-	// one that never dies.
-	MinSize int
-	// Partners asks for the other side of each listed component's merge.
-	Partners bool
+	// Splits is how many merges are listed with both their sides.
+	Splits int
+	// LeastSide, if not nil, gives the fewest members that a listed split's dying
+	// side may have in a cloud of so many rows.
+	LeastSide func(rows int) int
 	// Trace lists cycles for Loop.Traced, each as the Parts of a loop. Only
 	// Persistence takes it.
 	Trace [][][]int
@@ -50,7 +50,11 @@ type Component struct {
 	// Members are its rows just before it merges into a larger one, ascending.
 	// Those of the component that never dies are its side of the last merge.
 	Members []int
-	// Partners are the rows of the component into which it merges, if asked for.
+}
+
+// A Split is a component that dies, with the rows of the one into which it merges.
+type Split struct {
+	Component
 	Partners []int
 }
 
@@ -76,6 +80,7 @@ type Slice struct {
 	H0, H1     []Bar
 	Sizes      []int // the number of members for each bar of H0
 	Components []Component
+	Splits     []Split
 	Loops      []Loop
 }
 
@@ -128,8 +133,8 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 			result[i] = s.slice(opts)
 			result[i].renumber(ranking)
 			account.Charge(24*len(result[i].H0) + 16*len(result[i].H1))
-			for _, c := range result[i].Components {
-				account.Charge(8 * (len(c.Members) + len(c.Partners)))
+			for _, rows := range result[i].sides() {
+				account.Charge(8 * len(rows))
 			}
 		}
 		whole := newStage(pool, cloud.Take(c, ranking[:sizes[largest[0]]]), nil)
@@ -179,17 +184,26 @@ func loopBudget(ctx context.Context) int {
 	return min(cmp.Or(work.LoopBudget(ctx), tunedBudget), math.MaxInt32)
 }
 
+// sides returns the lists of rows of the components and splits.
+func (s *Slice) sides() (lists [][]int) {
+	for _, c := range s.Components {
+		lists = append(lists, c.Members)
+	}
+	for _, split := range s.Splits {
+		lists = append(lists, split.Members, split.Partners)
+	}
+	return lists
+}
+
 func (s *Slice) renumber(rows []int) {
 	apply := func(list []int) {
 		for i, row := range list {
 			list[i] = rows[row]
 		}
 	}
-	for _, c := range s.Components {
-		for _, list := range [2][]int{c.Members, c.Partners} {
-			apply(list)
-			slices.Sort(list)
-		}
+	for _, side := range s.sides() {
+		apply(side)
+		slices.Sort(side)
 	}
 	for i, loop := range s.Loops {
 		apply(s.Loops[i].Filling[:])

@@ -213,14 +213,13 @@ func TestTraceTellsTwoRingsAndTheirSum(t *testing.T) {
 
 func TestMembers(t *testing.T) {
 	c := cloud.Cloud{Data: []float64{10, 0, 0, 1, 12, 0, 30}, N: 7, Dim: 1}
-	s := compute(t, c, Options{Top: 3, Partners: true})
-	want := []Component{
-		{Bar{0, math.Inf(1)}, []int{0, 1, 2, 3, 4, 5}, nil},
-		{Bar{0, 18}, []int{6}, []int{0, 1, 2, 3, 4, 5}},
-		{Bar{0, 9}, []int{0, 4}, []int{1, 2, 3, 5}},
-	}
+	s := compute(t, c, Options{Top: 3, Splits: 1, LeastSide: func(rows int) int { return rows - 5 }})
+	want := []Component{{Bar{0, math.Inf(1)}, []int{0, 1, 2, 3, 4, 5}}, {Bar{0, 18}, []int{6}}, {Bar{0, 9}, []int{0, 4}}}
 	if !reflect.DeepEqual(s.Components, want) || !slices.Equal(s.Sizes, []int{6, 1, 2, 1, 1}) {
 		t.Errorf("got %v with sizes %v", s.Components, s.Sizes)
+	}
+	if !reflect.DeepEqual(s.Splits, []Split{{want[2], []int{1, 2, 3, 5}}}) {
+		t.Errorf("got the splits %v", s.Splits)
 	}
 }
 

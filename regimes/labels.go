@@ -12,43 +12,49 @@ import (
 	"toporegimes/internal/work"
 )
 
-// label numbers the rows of the regimes, and then gives every other row a regime.
-// With components, a row climbs until it reaches one: it steps to the densest of
-// its neighbours or, from a peak, to the nearest denser row.
-// With loops alone, it takes the loop that has the nearest row.
-func label(pool *work.Pool, c cloud.Cloud, ranking []int, v *Verdict) (core, labels []int) {
-	core = slices.Repeat([]int{-1}, c.N)
-	features := v.Components
-	if len(features) == 0 {
-		features = v.Loops
-	}
-	var inside []int
-	for k, f := range features {
+// cores numbers the rows of some features, and their copies, and gives the others -1. It
+// also lists the rows that it numbered.
+func cores(c cloud.Cloud, features []Feature) (core, inside []int) {
+	firsts, set := c.Distinct()
+	bySet := slices.Repeat([]int{-1}, len(firsts))
+	for k, f := range slices.Backward(features) {
 		for _, row := range slices.Concat(append(slices.Clone(f.Parts), f.Members)...) {
-			if core[row] < 0 {
-				core[row], inside = k, append(inside, row)
-			}
+			bySet[set[row]] = k
 		}
 	}
-	if len(inside) == 0 {
-		return core, slices.Clone(core)
+	core = order.Gather(bySet, set)
+	for row, k := range core {
+		if k >= 0 {
+			inside = append(inside, row)
+		}
 	}
-	nearestCore := func(of cloud.Cloud) []int {
-		return order.Gather(core, order.Gather(inside, nearest(pool, cloud.Take(c, inside), of)))
+	return core, inside
+}
+
+// nearestFeature labels each row by the feature that has the nearest row.
+func nearestFeature(pool *work.Pool, c cloud.Cloud, features []Feature) []int {
+	core, inside := cores(c, features)
+	return order.Gather(core, order.Gather(inside, nearest(pool, cloud.Take(c, inside), c)))
+}
+
+// climb labels every row by components of the full space. A row steps to the densest of
+// its neighbours or, from a peak, to the nearest denser row, until it reaches one.
+// In one column, or where the ranking is no density, it takes the nearest component.
+func (e *Examination) climb(components []Feature) []int {
+	c := points(e.pool, e.Points)
+	if c.Dim == 1 || !e.byDensity {
+		return nearestFeature(e.pool, c, components)
 	}
-	if len(v.Components) == 0 {
-		return core, nearestCore(c)
-	}
-	account := pool.Account()
+	account := e.pool.Account()
 	defer account.Close()
-	ranked := cloud.Take(c, ranking) // so the densest row is the one with the least number
-	g := newGraph(pool, account, ranked)
+	ranked := cloud.Take(c, e.Ranking) // so the densest row is the one with the least number
+	g := newGraph(e.pool, account, ranked)
 	locator := g.Locator()
-	labels = slices.Clone(core)
-	if labels[ranking[0]] < 0 { // the densest row has nowhere to step
-		labels[ranking[0]] = nearestCore(ranked.Head(1))[0]
+	labels, inside := cores(c, components)
+	if top := e.Ranking[0]; labels[top] < 0 { // the densest row has nowhere to step
+		labels[top] = labels[inside[nearest(e.pool, cloud.Take(c, inside), ranked.Head(1))[0]]]
 	}
-	for place, row := range ranking {
+	for place, row := range e.Ranking {
 		if labels[row] >= 0 {
 			continue
 		}
@@ -59,12 +65,30 @@ func label(pool *work.Pool, c cloud.Cloud, ranking []int, v *Verdict) (core, lab
 			}
 		}
 		if int(step) == place {
-			pool.Check()
+			e.pool.Check()
 			step = int32(locator.Nearest(ranked.Row(place), place))
 		}
-		labels[row] = labels[ranking[step]]
+		labels[row] = labels[e.Ranking[step]]
 	}
-	return core, labels
+	return labels
+}
+
+// number puts the components in order of their labels' share, and fills in the cores.
+func (v *Verdict) number(c cloud.Cloud) {
+	if v.Components != nil {
+		shares := make([]float64, len(v.Components))
+		for _, k := range v.Labels {
+			shares[k]--
+		}
+		byShare, numbers := order.Ascending(shares, nil), make([]int, len(shares))
+		for number, k := range byShare {
+			numbers[k] = number
+		}
+		v.Components, v.Labels = order.Gather(v.Components, byShare), order.Gather(numbers, v.Labels)
+		v.Core, _ = cores(c, v.Components)
+	} else if v.Core, _ = cores(c, v.Loops); v.Loops == nil {
+		v.Labels = slices.Clone(v.Core)
+	}
 }
 
 // Nearest returns, for each row of queries, the nearest row of known. New data

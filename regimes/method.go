@@ -10,6 +10,7 @@ import (
 
 	"toporegimes/density"
 	"toporegimes/internal/cloud"
+	"toporegimes/internal/grain"
 	"toporegimes/internal/work"
 	"toporegimes/ph"
 )
@@ -99,6 +100,9 @@ func (m Method) project(pool *work.Pool, c cloud.Cloud) *Projection {
 	}
 	mean, spread, err := c.Moments()
 	pool.Fail(err)
+	if c.Dim <= MaxEOFColumns { // in wider data, no one column counts for much
+		pool.For(c.Dim, func(_, k int) { spread[k] = grain.Deviation(c, k, mean[k], spread[k]) })
+	}
 	if p.Scale = spread; p.Basis == nil {
 		p.Mean = mean
 	} else {
@@ -127,6 +131,14 @@ func (m Method) sizes(pool *work.Pool, n int) (sizes []int) {
 		sizes, last = append(sizes, max(1, int(math.Ceil(p*float64(n)/100*(1-1e-14))))), p
 	}
 	return sizes
+}
+
+// checkRanksSurrogates refuses a ranking that belongs to the data's own rows.
+func (m Method) checkRanksSurrogates() error {
+	if _, given := m.Density.(density.Given); given {
+		return cloud.Invalid("the test must rank surrogates too, so the density cannot be fixed values; give an estimator")
+	}
+	return nil
 }
 
 func (m Method) ranksByDensity() bool {

@@ -1,10 +1,10 @@
 package regimes
 
 import (
-	"cmp"
 	"math/big"
 	"slices"
 
+	"toporegimes/internal/cloud"
 	"toporegimes/ph"
 )
 
@@ -16,37 +16,34 @@ import (
 type componentRegister struct {
 	features []Feature
 	seeds    [][]int // each feature's members when it was first seen
-	main     int
-	best     float64 // the score of the merge that named the main one
 }
 
-func (r *componentRegister) add(seen Sighting, rows int, members, partners []int) {
-	first := len(r.features) == 0
-	r.addSide(seen, rows, members)
-	held := r.addSide(seen, rows, partners)
-	if first || seen.score > r.best {
-		r.main = slices.MaxFunc(held, func(a, b int) int { return len(r.seeds[a]) - len(r.seeds[b]) })
-		r.best = seen.score
-	}
+// add takes the side of a merge that dies, as a feature, and the rows of the other side.
+func (r *componentRegister) add(seen Feature, rows int, partners []int) {
+	r.addSide(seen, rows)
+	seen.Members = partners
+	r.addSide(seen, rows)
 }
 
-// addSide returns the features that the side holds.
-func (r *componentRegister) addSide(seen Sighting, rows int, side []int) []int {
-	held := holdings(r.seeds, rows, side)
-	switch len(held) {
+func (r *componentRegister) addSide(seen Feature, rows int) {
+	switch held := holdings(r.seeds, rows, seen.Members); len(held) {
 	case 0:
-		held = []int{len(r.features)}
-		r.features = append(r.features, Feature{Sighting: seen, First: seen.Slice, Last: seen.Slice, Members: side})
-		r.seeds = append(r.seeds, side)
+		r.features, r.seeds = append(r.features, seen), append(r.seeds, seen.Members)
 	case 1:
+		// A regime keeps its strongest evidence and its largest side, which reaches down
+		// nearest to its pass. A later merge in one slice only adds outliers.
 		f := &r.features[held[0]]
-		// A later merge in one slice only adds outliers to the same regime.
-		if seen.score > f.score && seen.Slice > f.Slice {
-			f.Sighting, f.Members = seen, side
+		if seen.Threshold == f.Thresholds[1] {
+			return
 		}
-		f.Last = seen.Slice
+		if seen.Thresholds[0] = f.Thresholds[0]; len(seen.Members) < len(f.Members) {
+			seen.Members = f.Members
+		}
+		if seen.score > f.score {
+			*f = seen
+		}
+		f.Members, f.Thresholds = seen.Members, seen.Thresholds
 	}
-	return held
 }
 
 // holdings returns the sets that have most of their rows in side.
@@ -69,27 +66,23 @@ func holdings(sets [][]int, rows int, side []int) (held []int) {
 	return held
 }
 
-// list gives each row to the smallest feature that holds it, and returns the
-// features with the main one first and the others by falling size.
-func (r *componentRegister) list(rows int) []Feature {
-	if len(r.features) == 0 {
+// list gives each row, and its copies, to the smallest feature that holds it.
+func (r *componentRegister) list(c cloud.Cloud) []Feature {
+	if r.features == nil {
 		return nil
 	}
-	bySize := make([]*Feature, len(r.features))
-	for k := range bySize {
-		bySize[k] = &r.features[k]
+	slices.SortStableFunc(r.features, func(a, b Feature) int { return len(a.Members) - len(b.Members) })
+	core, inside := cores(c, r.features)
+	for k := range r.features {
+		r.features[k].Members = nil
 	}
-	slices.SortStableFunc(bySize, func(a, b *Feature) int { return len(a.Members) - len(b.Members) })
-	taken := make([]bool, rows)
-	for _, f := range bySize {
-		f.Members = slices.DeleteFunc(slices.Sorted(slices.Values(f.Members)), func(row int) bool { return taken[row] })
-		for _, row := range f.Members {
-			taken[row] = true
-		}
+	for _, row := range inside {
+		r.features[core[row]].Members = append(r.features[core[row]].Members, row)
 	}
-	r.features[0], r.features[r.main] = r.features[r.main], r.features[0]
-	slices.SortStableFunc(r.features[1:], func(a, b Feature) int { return len(b.Members) - len(a.Members) })
-	return slices.DeleteFunc(r.features, func(f Feature) bool { return len(f.Members) == 0 })
+	if r.features = slices.DeleteFunc(r.features, func(f Feature) bool { return f.Members == nil }); len(r.features) < 2 {
+		return nil
+	}
+	return r.features
 }
 
 // A loopRegister gathers significant loops, from the tightest threshold upwards.
@@ -129,19 +122,14 @@ func (r *loopRegister) add(loops []sightedLoop) {
 		}
 		pivots[sum.TrailingZeroBits()] = sum
 		f, again := &r.features[k], loops[sum.TrailingZeroBits()].Feature
-		if again.First = f.First; terms[k] == 1 && again.score > f.score {
+		if again.Thresholds[0] = f.Thresholds[0]; terms[k] == 1 && again.score > f.score {
 			*f = again
 		}
-		f.Last = again.Last
+		f.Thresholds[1] = again.Thresholds[1]
 	}
 	for i, l := range loops {
 		if pivots[i] == nil {
 			r.features, r.cycles = append(r.features, l.Feature), append(r.cycles, l.loop.Parts)
 		}
 	}
-}
-
-func (r *loopRegister) list() []Feature {
-	slices.SortStableFunc(r.features, func(a, b Feature) int { return cmp.Compare(b.Lifespan(), a.Lifespan()) })
-	return r.features
 }

@@ -3,12 +3,14 @@ package regimes
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
 
 	"toporegimes/density"
 	"toporegimes/internal/cloud"
 	"toporegimes/internal/order"
+	"toporegimes/internal/relief"
 	"toporegimes/internal/work"
 	"toporegimes/ph"
 )
@@ -19,63 +21,114 @@ type Bootstrap struct {
 	Seed  uint64
 }
 
-// Recurrences reruns the method on count draws of a bifiltration's Points,
-// numbered from first, and counts for each regime the draws in which it recurs
-// above the verdict's noise level. It needs the verdict's Levels, and its
-// components' Members or else its loops' Parts and Slice.
+// Recurrences redraws a bifiltration's Points count times, numbered from first, and counts
+// for each regime the draws in which it recurs above the verdict's noise. It needs the
+// verdict's Labels, its components or else its loops, and the Levels or the Bar that they passed.
 //
-// A component recurs if, at any threshold, some merge has it alone on one side and
-// another regime on the other. A loop recurs if, at its own threshold, its cycle
-// goes round a hole.
+// A component of the full space recurs if, at any threshold, some merge has it alone on one
+// side and another regime on the other. One of a view recurs if the density dips between it
+// and every other. A loop recurs if, at its own threshold or in its own view, its cycle goes
+// round a hole.
 func Recurrences(ctx context.Context, projected *mat.Dense, m Method, v *Verdict, boot Bootstrap, first, count int) ([]int, error) {
 	m.EOFs, m.Unscaled = 0, true
 	return work.Run(ctx, func(pool *work.Pool) []int {
-		c := points(pool, projected)
-		pool.Fail(v.check(c.N, len(m.thresholds())))
+		c, account := points(pool, projected), pool.Account()
+		defer account.Close()
+		pool.Fail(v.check(c, len(m.thresholds())))
 		pool.Fail(cloud.CheckRange("the number of draws", count, 1, MaxSurrogates))
 		if boot.Block == 0 {
-			boot.Block = blockLength(c.N)
+			boot.Block = max(1, min(90, c.N/25))
 		}
 		pool.Fail(cloud.CheckRange("the block length", boot.Block, 1, c.N))
-		found := make([][]bool, count)
+		regimes := v.regimes()
+		var whole *record
+		if slices.ContainsFunc(regimes, Feature.inView) {
+			whole = Test{Seed: boot.Seed}.newRecord(pool, account, c, Origin{})
+		}
+		counts := make([]atomic.Int64, len(regimes))
 		repeat(ctx, pool, c, count, func(ctx context.Context, i int) {
 			rows, m := boot.draw(first+i, c.N, m)
-			if len(v.Components) > 0 {
-				b := m.bifiltrate(ctx, pool, cloud.Take(c, rows), ph.Options{})
-				found[i] = v.recurringComponents(ctx, pool, b, rows)
-			} else {
-				found[i] = v.recurringLoops(ctx, pool, c, m.bifiltrate(ctx, pool, cloud.Take(c, rows), ph.Options{}))
+			found := make([]bool, len(regimes))
+			if whole != nil {
+				v.recurInViews(found, whole.redrawn(rows, boot.Block), rows)
 			}
-		})
-		counts := make([]int, len(found[0]))
-		for _, draw := range found {
-			for k, ok := range draw {
-				if ok {
-					counts[k]++
+			if slices.ContainsFunc(regimes, func(f Feature) bool { return !f.inView() }) {
+				if b := m.bifiltrate(ctx, pool, cloud.Take(c, rows), ph.Options{}); len(v.Components) > 0 {
+					v.recurAsSplits(ctx, pool, found, b, rows)
+				} else {
+					v.recurAsLoops(ctx, pool, found, c, b)
 				}
 			}
+			for k, recurs := range found {
+				if recurs {
+					counts[k].Add(1)
+				}
+			}
+		})
+		out := make([]int, len(counts))
+		for k := range out {
+			out[k] = int(counts[k].Load())
 		}
-		return counts
+		return out
 	})
 }
 
-func (v *Verdict) check(rows, thresholds int) error {
-	if len(v.Levels) != thresholds {
-		return cloud.Invalid("the verdict was reached for other thresholds")
-	}
-	for _, f := range slices.Concat(v.Components, v.Loops) {
+func (v *Verdict) check(c cloud.Cloud, thresholds int) error {
+	for _, f := range v.regimes() {
 		all := slices.Concat(append(slices.Clone(f.Parts), f.Members)...)
-		if len(all) == 0 || slices.Min(all) < 0 || slices.Max(all) >= rows || f.Slice < 0 || f.Slice >= thresholds {
+		fits := len(all) > 0 && slices.Min(all) >= 0 && slices.Max(all) < c.N && len(v.Labels) == c.N
+		if !fits || f.inView() && (f.View.RawMatrix().Cols != c.Dim || f.Parts != nil && f.View.RawMatrix().Rows != 2) {
 			return cloud.Invalid("the verdict was reached for other data")
+		}
+		if !f.inView() && (len(v.Levels) != thresholds || f.Slice < 0 || f.Slice >= thresholds) {
+			return cloud.Invalid("the verdict was reached for other thresholds")
 		}
 	}
 	return nil
 }
 
+// redrawn returns the record of some rows, in blocks of one length. It keeps the Centres of
+// the whole, so that the verdict's rows can be placed in its surveys.
+func (r *record) redrawn(rows []int, block int) *record {
+	out := *r
+	out.attach(r.pool.Alone())
+	out.Spread, out.white, out.blocks = cloud.Take(r.Spread, rows), cloud.Take(r.white, rows), relief.Blocks{}
+	for from := 0; from < len(rows); from += block {
+		to := min(from+block, len(rows))
+		out.blocks.Ends, out.blocks.Shares = append(out.blocks.Ends, to), append(out.blocks.Shares, float64(to-from)/float64(len(rows)))
+	}
+	return &out
+}
+
+func (v *Verdict) recurInViews(found []bool, r *record, rows []int) {
+	if len(v.Components) == 0 {
+		for k, f := range v.Loops {
+			found[k] = f.inView() && slices.ContainsFunc(allDips(r.surveyAll([]*mat.Dense{f.View}, nil), relief.Hole), func(hole dip) bool {
+				return hole.score > v.Bar && r.encloses(f.Parts[0], hole)
+			})
+		}
+		return
+	}
+	places := make([][]int, len(found)) // each regime's, in the draw
+	for k := range places {
+		for place, row := range rows {
+			if v.Labels[row] == k {
+				places[k] = append(places[k], place)
+			}
+		}
+		found[k] = places[k] != nil
+		for j := range k {
+			if (found[j] || found[k]) && places[j] != nil && places[k] != nil && r.dipBetween(places[j], places[k]) <= v.Bar {
+				found[j], found[k] = false, false
+			}
+		}
+	}
+}
+
 // draw returns the rows of draw i, and the method that suits them. A ranking that
 // belongs to the rows themselves, or to their order, goes with them.
 func (b Bootstrap) draw(i, n int, m Method) ([]int, Method) {
-	rng, rows := stream(^b.Seed, i), make([]int, n)
+	rng, rows := stream(b.Seed, forBootstrap, i), make([]int, n)
 	var gaps []int
 	for k := range rows {
 		if k%b.Block == 0 {
@@ -104,8 +157,8 @@ func (b Bootstrap) draw(i, n int, m Method) ([]int, Method) {
 	return rows, m
 }
 
-func (v *Verdict) recurringComponents(ctx context.Context, pool *work.Pool, b *Bifiltration, rows []int) []bool {
-	core, found := slices.Repeat([]int{-1}, len(rows)), make([]bool, len(v.Components))
+func (v *Verdict) recurAsSplits(ctx context.Context, pool *work.Pool, found []bool, b *Bifiltration, rows []int) {
+	core := slices.Repeat([]int{-1}, len(rows))
 	for k, f := range v.Components {
 		for _, row := range f.Members {
 			core[row] = k
@@ -115,7 +168,7 @@ func (v *Verdict) recurringComponents(ctx context.Context, pool *work.Pool, b *B
 		if longest[0] <= v.Levels[i][0] || !slices.Contains(found, false) {
 			continue
 		}
-		opts := ph.Options{Top: min(ph.MaxTop, 5+2*len(found)), MinSize: Test{}.leastSize(b.Sizes[i]), Partners: true}
+		opts := ph.Options{Splits: 4 + 2*len(found), LeastSide: LeastSize}
 		s, err := ph.Persistence(ctx, cloud.Take(points(pool, b.Points), b.Ranking[:b.Sizes[i]]).Dense(), opts)
 		pool.Fail(err)
 		present := make([][]int, len(found)) // each regime's places in this slice of the draw
@@ -124,7 +177,7 @@ func (v *Verdict) recurringComponents(ctx context.Context, pool *work.Pool, b *B
 				present[k] = append(present[k], place)
 			}
 		}
-		for _, c := range s.Components[1:] {
+		for _, c := range s.Splits {
 			if c.Lifespan() <= v.Levels[i][0] {
 				continue
 			}
@@ -136,11 +189,9 @@ func (v *Verdict) recurringComponents(ctx context.Context, pool *work.Pool, b *B
 			}
 		}
 	}
-	return found
 }
 
-func (v *Verdict) recurringLoops(ctx context.Context, pool *work.Pool, original cloud.Cloud, b *Bifiltration) []bool {
-	found := make([]bool, len(v.Loops))
+func (v *Verdict) recurAsLoops(ctx context.Context, pool *work.Pool, found []bool, original cloud.Cloud, b *Bifiltration) {
 	for i, s := range b.Slices {
 		top := 0
 		for top < min(len(s.H1), ph.MaxTop) && s.H1[top].Lifespan() > v.Levels[i][1] {
@@ -167,5 +218,4 @@ func (v *Verdict) recurringLoops(ctx context.Context, pool *work.Pool, original 
 			found[k] = slices.ContainsFunc(traced.Loops, func(l ph.Loop) bool { return l.Traced[at] })
 		}
 	}
-	return found
 }

@@ -1,162 +1,189 @@
 package regimes
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"toporegimes/internal/cloud"
-	"toporegimes/internal/order"
+	"toporegimes/internal/grain"
+	"toporegimes/internal/relief"
 	"toporegimes/internal/work"
 	"toporegimes/ph"
 )
 
-// A Sighting is one significant bar of one slice.
+// InView is the Slice of a feature that was found in a view, and so belongs to no slice.
+const InView = -1
+
+// A Sighting is one significant bar.
 type Sighting struct {
 	ph.Bar
-	Slice  int // its place among the thresholds
+	Slice  int // its place among the thresholds, or InView
 	PValue float64
 	Dip    float64 // in standard errors
 	score  float64
 }
 
-// A Feature is a regime that may have been sighted at several thresholds. It is
-// described as it was at its strongest.
+// A Feature is a regime, described as it is where it shows best.
 type Feature struct {
 	Sighting
-	First, Last int     // the first and last slices in which it is significant
-	Members     []int   // a component's rows; those of different features are disjoint
-	Parts       [][]int // a loop's cycles
-	IsShortest  bool
+	// View is nil for the full space. Otherwise its one or two rows are axes over the
+	// bifiltration's Points, and the bar and the thresholds are those of that view.
+	View       *mat.Dense
+	Threshold  float64    // the percentage of densest rows among which the bar was measured
+	Thresholds [2]float64 // the range of percentages over which it shows
+	Depth      float64    // its dip, as a part of the density from which that falls
+	Members    []int      // a component's core; those of different features are disjoint
+	Parts      [][]int    // a loop's cycles
+	IsShortest bool
+	Support    []int // the rows among which a loop was found
 }
+
+func (f Feature) inView() bool { return f.View != nil }
+
+// A Note records rounding, a point mass or wild values, which the test did not take for regimes.
+// Its column is one of the data or, where there is one, of the Origin's table.
+type Note = grain.Note
+
+// The kinds of Note.
+const (
+	Rounded   = grain.Rounded
+	PointMass = grain.Mass
+	Wild      = grain.Wild
+)
 
 // A Verdict says which regimes the data has.
 type Verdict struct {
-	Components []Feature     // none, or at least two, the main one first
+	Components []Feature     // none, or at least two, by falling share of the labels
 	Loops      []Feature     // longest-lived first
-	Sightings  [2][]Sighting // every significant bar, by degree
-	Levels     Lifespans     // what a significant lifespan must exceed
+	Candidates []Candidate   // those, and then the near misses, the best first
+	Sightings  [2][]Sighting // every significant bar of the full space, by degree
+	Notes      []Note
 	// Core and Labels number the components or, if there are none, the loops. Core
 	// is -1 outside them; Labels only if there are no regimes at all.
 	Core, Labels []int
+	// LabelAxes, over the Points, span the space in which the labels were drawn, and in
+	// which new rows should be compared with the old. Nil is the full space.
+	LabelAxes *mat.Dense
+
+	Levels Lifespans // what a significant lifespan must exceed; nil if no noise was needed
+	Bar    float64   // what the score of a dip in a view must exceed; NaN without views
+	// GaussianP is the chance that Gaussian noise would be as lopsided, as hollow, or as
+	// heavy or light in the tails. It is NaN for Paper.
+	GaussianP float64
+	// Sensitivity is the shallowest dip, as a part of the peak density, that the record
+	// would show. It is NaN without views.
+	Sensitivity float64
 }
 
-// Find runs the method on data and on its surrogates, and judges the result.
+// regimes returns the features that the labels number.
+func (v *Verdict) regimes() []Feature {
+	if len(v.Components) > 0 {
+		return v.Components
+	}
+	return v.Loops
+}
+
+// Find runs the method on data, and says which of its features are regimes.
 func Find(ctx context.Context, data *mat.Dense, m Method, t Test, surrogates int) (*Bifiltration, *Verdict, error) {
-	if err := t.CheckCount(surrogates); err != nil {
+	if err := m.checkRanksSurrogates(); err != nil {
 		return nil, nil, err
 	}
-	b, err := Bifiltrate(ctx, data, m)
+	e, err := Examine(ctx, data, m, t, surrogates)
 	if err != nil {
 		return nil, nil, err
 	}
-	noise, err := Noise(ctx, b.Points, m, t, 0, surrogates)
-	if err != nil {
-		return nil, nil, err
+	var noise []Lifespans
+	if e.NeedsNoise {
+		if noise, err = Noise(ctx, e.Points, m, t, 0, surrogates); err != nil {
+			return nil, nil, err
+		}
 	}
-	v, err := Judge(ctx, b, m, t, noise)
-	return b, v, err
+	v, err := e.Judge(ctx, noise)
+	return e.Bifiltration, v, err
 }
 
-// Judge sets a bifiltration against the noise that the same method and test gave.
-func Judge(ctx context.Context, b *Bifiltration, m Method, t Test, noise []Lifespans) (*Verdict, error) {
+// Judge ends a test. It takes the Noise of all the surrogates, unless none is needed.
+func (e Examination) Judge(ctx context.Context, noise []Lifespans) (*Verdict, error) {
 	return work.Run(ctx, func(pool *work.Pool) *Verdict {
-		pool.Fail(t.CheckCount(len(noise)))
-		if slices.ContainsFunc(noise, func(run Lifespans) bool { return len(run) != len(b.Slices) }) {
-			pool.Fail(cloud.Invalid("the noise was computed for other thresholds"))
+		own := *e.record
+		e.record = &own
+		e.attach(pool)
+		v := &Verdict{Notes: e.Notes, GaussianP: e.gaussianP, Bar: math.NaN(), Sensitivity: math.NaN()}
+		full := new(fullSpace)
+		if e.NeedsNoise {
+			if len(noise) != e.surrogates {
+				pool.Fail(cloud.Invalid("the test needs the noise of %d surrogates, not %d", e.surrogates, len(noise)))
+			}
+			scale, err := e.lifespanScale(e.Longest(e.Bifiltration), noise)
+			pool.Fail(err)
+			full = e.judgeFullSpace(work.Quiet(ctx, pool), scale)
+			v.Sightings, v.Levels = full.sightings, scale.levels()
 		}
-		c := points(pool, b.Points)
-		j := judge{Test: t, pool: pool, points: c, ranking: b.Ranking, scale: t.newScale(append(slices.Clone(noise), t.Longest(b)))}
-		// Sparse and slow rows are not ranked by density, so need show no dip in it.
-		j.needsDip = t.Null != Paper && m.ranksByDensity()
-		j.account = pool.Account()
-		defer j.account.Close()
-		j.Levels = j.scale.levels()
-		for i := range b.Slices {
-			j.examine(ctx, i, b.Slices[i], b.Sizes[i])
+		if !e.NoViews {
+			v.Bar, v.Sensitivity = e.viewBar(), e.sensitivity(e.surveys, e.viewBar())
 		}
-		j.Components, j.Loops = j.components.list(c.N), j.loops.list()
-		j.Core, j.Labels = label(pool, c, b.Ranking, &j.Verdict)
-		return &j.Verdict
+		e.decide(v, full)
+		return v
 	})
 }
 
-type judge struct {
-	Test
-	Verdict
-	pool       *work.Pool
-	points     cloud.Cloud
-	ranking    []int
-	scale      scale
-	account    *work.Account
-	landscape  *landscape
-	needsDip   bool
-	components componentRegister
-	loops      loopRegister
+// decide reports each regime once. A loop of the full space stands for every hole that it
+// goes round in a view. Where a space has a loop, peaks must be significant in that same
+// space; where none has, the space that shows the most components gives them.
+func (e *Examination) decide(v *Verdict, full *fullSpace) {
+	v.Loops = full.loops.features
+	basins, views, misses := e.basins, e.basinViews, full.misses
+	inFull := len(v.Loops)
+	var ringed *survey
+	for _, l := range e.holes {
+		reason := e.objectionInView(l)
+		if slices.ContainsFunc(v.Loops[:inFull], func(f Feature) bool { return e.encloses(f.Parts[0], l.dip) }) {
+			continue
+		} else if reason == Significant {
+			v.Loops, ringed = append(v.Loops, l.Feature), l.survey
+		} else if reason == BetweenRegimes {
+			misses = append(misses, l.candidate(reason, e.Spread.N))
+		}
+	}
+	if holes := allDips(e.reported(), relief.Hole); len(v.Loops) == 0 && len(holes) > 0 && e.circuits(holes[0].eye()) < LeastTurns-0.5 {
+		ringed = holes[0].survey
+	}
+	if inFull > 0 {
+		basins = nil
+	} else if ringed != nil && basins != nil {
+		basins, views = e.partition(e.outOfShadow(ringed))
+	}
+	slices.SortStableFunc(v.Loops, func(a, b Feature) int { return cmp.Compare(b.Lifespan(), a.Lifespan()) })
+
+	if v.Components = full.components.list(points(e.pool, e.Points)); len(v.Components) > len(basins) {
+		v.Labels = e.climb(v.Components)
+	} else if basins != nil {
+		v.Components, v.Labels, v.LabelAxes = nil, basinLabels(basins, e.Spread.N), stack(views)
+		for _, b := range basins {
+			v.Components = append(v.Components, e.component(b))
+		}
+	} else if v.Loops != nil {
+		if inFull == 0 {
+			v.LabelAxes = v.Loops[0].View
+		}
+		v.Labels = nearestFeature(e.pool, e.inView(v.LabelAxes), v.Loops)
+	}
+	v.number(points(e.pool, e.Points))
+	v.Candidates = e.candidates(v, misses)
 }
 
-// examine tests the bars of slice i, and registers those that pass.
-func (j *judge) examine(ctx context.Context, i int, s *ph.Slice, size int) {
-	outlives := func(degree int, bar ph.Bar) bool { return j.scale.score(i, degree, bar.Lifespan()) > j.scale.critical }
-	var top [2]int
-	for k := 1; k < len(s.H0) && outlives(0, s.H0[k]); k++ {
-		if s.Sizes[k] >= j.leastSize(size) {
-			top[0]++
+// stack returns the axes of some views, each view once.
+func stack(views []*mat.Dense) *mat.Dense {
+	var axes []float64
+	for k, view := range views {
+		if slices.Index(views, view) == k {
+			axes = append(axes, view.RawMatrix().Data...)
 		}
 	}
-	for top[1] < min(len(s.H1), ph.MaxTop) && outlives(1, s.H1[top[1]]) {
-		top[1]++
-	}
-	// Members and cycles are worked out only now that it is known which are wanted.
-	detail := func(opts ph.Options) *ph.Slice {
-		detailed, err := ph.Persistence(ctx, cloud.Take(j.points, j.ranking[:size]).Dense(), opts)
-		j.pool.Fail(err)
-		return detailed
-	}
-	sight := func(degree int, bar ph.Bar, dip, least float64) (Sighting, bool) {
-		j.pool.Check()
-		score := j.scale.score(i, degree, bar.Lifespan())
-		seen := Sighting{bar, i, j.scale.pValue(score), dip, score}
-		if j.needsDip && dip < least {
-			return seen, false
-		}
-		j.Sightings[degree] = append(j.Sightings[degree], seen)
-		return seen, true
-	}
-	if top[0] > 0 {
-		if j.landscape == nil {
-			j.landscape = newLandscape(ctx, j.pool, j.account, j.points)
-		}
-		opts := ph.Options{Top: min(top[0]+1, ph.MaxTop), MinSize: j.leastSize(size), Partners: true}
-		for _, c := range slices.Backward(detail(opts).Components[1:]) {
-			if !outlives(0, c.Bar) { // tied edges may fall in another order here
-				continue
-			}
-			members, partners := j.rows(c.Members), j.rows(c.Partners)
-			dip, bar := j.landscape.saddleDip(members, partners), float64(saddleBar)
-			if dip < bar {
-				dip, bar = gapDip(j.points, members, partners), gapBar
-			}
-			if seen, ok := sight(0, c.Bar, dip, bar); ok {
-				j.components.add(seen, j.points.N, members, partners)
-			}
-		}
-	}
-	if top[1] > 0 {
-		var passed []sightedLoop
-		for _, loop := range detail(ph.Options{Top: top[1], Trace: j.loops.cycles}).Loops {
-			if seen, ok := sight(1, loop.Bar, holeDip(j.points, j.rows(loop.Parts[0]), [3]int(j.rows(loop.Filling[:]))), holeBar); ok {
-				f := Feature{Sighting: seen, First: i, Last: i, IsShortest: loop.IsShortest}
-				for _, part := range loop.Parts {
-					f.Parts = append(f.Parts, j.rows(part))
-				}
-				passed = append(passed, sightedLoop{f, loop})
-			}
-		}
-		j.loops.add(passed)
-	}
+	_, columns := views[0].Dims()
+	return mat.NewDense(len(axes)/columns, columns, axes)
 }
-
-// rows turns places in the ranking into rows.
-func (j *judge) rows(places []int) []int { return order.Gather(j.ranking, places) }

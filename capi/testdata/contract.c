@@ -102,9 +102,10 @@ static void refusals(void) {
     refused(tr_density(NULL, &square, TR_NEW(tr_method, .density = 99)), "kind");
     refused(tr_lorenz63(NULL, NULL, 10, 28, 3), "null");
     refused(tr_noise(NULL, &square, &method, test, 0, 0), "surrogates");
-    refused(tr_surrogate(NULL, &square, &method, NULL, 0), "null");
-    refused(tr_verdict(NULL, &square, &method, test, NULL, NULL), "null");
-    refused(tr_verdict(NULL, &square, &method, test, &(tr_vector){corners, 2}, &(tr_vector){corners, 1}), "differ");
+    refused(tr_surrogates(NULL, &square, &method, NULL, 0, 1), "null");
+    refused(tr_verdict(NULL, 0, NULL, NULL), "null");
+    refused(tr_verdict(NULL, 0, &(tr_vector){0}, &(tr_vector){0}), "examination");
+    refused(tr_levels(NULL, &square, &method, test, &(tr_vector){corners, 2}, &(tr_vector){corners, 1}), "differ");
     refused(tr_recurrences(NULL, &square, &method, NULL, 0, 0, 0, 1), "null");
 }
 

@@ -18,6 +18,9 @@ const (
 	finestComb, coarsestComb = 0.07, 1.2
 	// The power at a comb's spacing exceeds this, where sampling noise has a mean of 1.
 	combPower = 12
+	// Teeth are thin if the wave at their spacing has this amplitude, of a possible 1. A fainter
+	// comb must be twice as strong as any coarser wave, or it is one ripple of a rough density.
+	thinTeeth = 0.35
 
 	combBins, combBin = 2048, 1.0 / 80 // the histogram, in standard deviations
 )
@@ -37,10 +40,13 @@ func findComb(column []float64) float64 {
 	}
 	fourier.CoefficientsRadix2(spectrum)
 	const span = combBins * combBin
+	const envelope = 16 // the waves, in the span, that a smooth density has of its own
+	rows, coarser := float64(len(column)), 0.0
+	wave := func(f int) float64 { return cmplx.Abs(spectrum[f]) / rows }
 	for f := int(math.Ceil(span / coarsestComb)); span/float64(f) > finestComb; f++ {
-		size := cmplx.Abs(spectrum[f])
-		if size*size > combPower*float64(len(column)) && size >= max(cmplx.Abs(spectrum[f-1]), cmplx.Abs(spectrum[f+1])) &&
-			isComb(histogram, f, cmplx.Phase(spectrum[f]), size/float64(len(column)), len(column)) {
+		coarser = max(coarser, wave(max(envelope, f-envelope)))
+		if size := wave(f); size*size*rows > combPower && size >= max(wave(f-1), wave(f+1)) && size > min(thinTeeth, 2*coarser) &&
+			isComb(histogram, f, cmplx.Phase(spectrum[f]), size, len(column)) {
 			return deviation * span / float64(f)
 		}
 	}

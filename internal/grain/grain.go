@@ -72,8 +72,8 @@ func Shift(c, before, after cloud.Cloud, loadings *mat.Dense) cloud.Cloud {
 
 func smoothColumns(pool *work.Pool, c cloud.Cloud, stream func(column int) *rand.Rand) Smoothed {
 	s, notes := Smoothed{Spread: cloud.New(c.N, c.Dim), Centres: cloud.New(c.N, c.Dim)}, make([][]Note, c.Dim)
-	units := make([]float64, c.Dim)
-	pool.For(c.Dim, func(_, k int) { units[k] = Deviation(mat.Col(nil, k, c.Dense())) })
+	mean, units, _ := c.Moments()
+	pool.For(c.Dim, func(_, k int) { units[k] = Deviation(c, k, mean[k], units[k]) })
 	pool.For(c.Dim, func(_, k int) {
 		rng, centres := stream(k), mat.Col(nil, k, c.Dense())
 		column, values := slices.Clone(centres), tally(centres)
@@ -83,7 +83,10 @@ func smoothColumns(pool *work.Pool, c cloud.Cloud, stream func(column int) *rand
 		deviation, step := stat.PopStdDev(column, nil), 0.0
 		if l := findLadder(values); l != nil {
 			for i, x := range column {
-				column[i], centres[i] = l.move(x, rng.Float64()-0.5), l.move(centres[i], 0)
+				from, to := l.stretch(x)
+				column[i] = from + float64(rng.Float64()*(to-from))
+				from, to = l.stretch(centres[i])
+				centres[i] = (from + to) / 2
 			}
 			step = l.step()
 		}

@@ -95,9 +95,10 @@ func (l *ladder) steps(k int, values []value) float64 {
 	return 1
 }
 
-// move returns the place of a value, some part of a step further on.
-func (l *ladder) move(x, by float64) float64 {
-	return interpolate(l.rungs, l.places, interpolate(l.teeth, l.rungs, x)+by)
+// stretch returns the part of the column that a value stands for: half a step each way.
+func (l *ladder) stretch(x float64) (from, to float64) {
+	rung := interpolate(l.teeth, l.rungs, x)
+	return interpolate(l.rungs, l.places, rung-0.5), interpolate(l.rungs, l.places, rung+0.5)
 }
 
 // step is the mean step.

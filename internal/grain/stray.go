@@ -5,6 +5,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
 	"toporegimes/internal/cloud"
 	"toporegimes/internal/order"
 	"toporegimes/internal/work"
@@ -20,8 +23,12 @@ const (
 	// A point mass has this many times the rows of the values next to it, and at least a
 	// two-hundredth of all, in a column of many values.
 	massRatio, massShare, manyValues = 5, 200, 20
+	// So is the least or the greatest of fewer values, if it has this many times the rows of any other.
+	boundRatio, severalValues = 2.5, 8
 
-	donorChoices = 8
+	// A stray's stand-in is the likest of so many donors, blurred by this part of their
+	// deviation. Exact copies would magnify the donors' own sampling noise.
+	donorChoices, donorBlur = 8, 0.4
 )
 
 // fences returns the range of values within some widths of the bulk.
@@ -35,19 +42,28 @@ func fences(column []float64, widths float64) (low, high float64) {
 	return low - widths*(high-low), high + widths*(high-low)
 }
 
-// Deviation returns a column's standard deviation, leaving out absurd values.
-func Deviation(column []float64) float64 {
+// Deviation takes the mean and the standard deviation of column k, and returns the
+// deviation without absurd values.
+func Deviation(c cloud.Cloud, k int, mean, deviation float64) float64 {
+	// Values that far out are several deviations out too, which spares most columns a sort.
+	column, far := mat.Col(nil, k, c.Dense()), func(x float64) bool { return math.Abs(x-mean) > 4*deviation }
+	if !slices.ContainsFunc(column, far) {
+		return deviation
+	}
 	low, high := fences(column, absurdWidths)
-	kept := slices.DeleteFunc(slices.Clone(column), func(x float64) bool { return x < low || x > high })
-	_, spread, _ := cloud.Cloud{Data: kept, N: len(kept), Dim: 1}.Moments()
+	if column = slices.DeleteFunc(column, func(x float64) bool { return x < low || x > high }); len(column) == c.N {
+		return deviation
+	}
+	_, spread, _ := cloud.Cloud{Data: column, N: len(column), Dim: 1}.Moments()
 	return spread[0]
 }
 
 // masses returns the point masses among a column's values.
 func masses(values []value) (found []value) {
-	if len(values) < manyValues {
+	if len(values) < severalValues {
 		return nil
 	}
+	many, byCount := len(values) >= manyValues, func(a, b value) int { return a.count - b.count }
 	least := max(massRatio, rows(values)/massShare)
 	if t := teeth(values); t != nil {
 		values = t
@@ -59,7 +75,8 @@ func masses(values []value) (found []value) {
 				beside = max(beside, values[j].count)
 			}
 		}
-		if v.count >= least && v.count > massRatio*beside {
+		isBound := (k == 0 || k == len(values)-1) && len(values) > 2 && float64(v.count) > boundRatio*float64(slices.MaxFunc(slices.Concat(values[:k], values[k+1:]), byCount).count)
+		if v.count >= least && (isBound || many && v.count > massRatio*beside) {
 			found = append(found, v)
 		}
 	}
@@ -106,9 +123,10 @@ func replaceStrays(pool *work.Pool, column []float64, values []value, rng *rand.
 			return
 		}
 		notes = append(notes, Note{d.column, kind, strays[0], len(strays)})
+		blur := donorBlur * stat.PopStdDev(order.Gather(column, others), nil)
 		for _, row := range strays {
 			pool.Check()
-			column[row] = column[d.choose(row, others, rng)]
+			column[row] = column[d.choose(row, others, rng)] + float64(blur*rng.NormFloat64())
 		}
 	}
 	for _, m := range masses(values) {

@@ -25,9 +25,10 @@ const (
 
 // Found are the views that a search found.
 type Found struct {
-	Lines      []Axis // orthonormal, the best first
-	Plane      []Axis // two orthonormal axes; nil for a single column
-	LineIndex  float64
+	Lines      []Axis  // orthonormal, the best first
+	Plane      []Axis  // two orthonormal axes; nil for a single column
+	LineIndex  float64 // that of the best line
+	LastIndex  float64 // and of the last
 	PlaneIndex float64
 }
 
@@ -68,7 +69,7 @@ func Search(pool *work.Pool, f Frame) (found Found) {
 		best := trail{view: []Axis{random()}}
 		if top := climber.climb(pool, append(leaders(trails), best), found.Lines, climbSteps); len(top) > 0 {
 			found.Lines = append(found.Lines, top[0].view[0])
-			found.LineIndex = max(found.LineIndex, float64(top[0].value))
+			found.LineIndex, found.LastIndex = max(found.LineIndex, float64(top[0].value)), float64(top[0].value)
 		}
 	}
 	if f.Dim < 2 {

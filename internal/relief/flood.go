@@ -32,16 +32,6 @@ func (f Field) Share(peaks []int) (owners []int, passes []float32) {
 	return owners, passes
 }
 
-// Enclosed returns, by cell, whether it lies in the hole of a dip, below its rim.
-func (f Field) Enclosed(d Dip) []bool {
-	_, levels := f.flood(f.upright(nil, f.Heights, Hole), []int{d.Low})
-	inside := make([]bool, len(levels))
-	for _, cell := range f.inner {
-		inside[cell] = -levels[cell] < f.Heights[d.High]
-	}
-	return inside
-}
-
 // flood spreads from seeds over the inner cells, always at the highest cell reached.
 // It returns the seed that reached each cell, or -1 in the border, and the lowest
 // height on the way there. Level ground is crossed at one pace from every side.

@@ -10,9 +10,6 @@ import (
 // These affect the answer only if a kernel is narrower than a cell.
 var geometry = [...]struct{ step, reach float32 }{1: {1.0 / 20, 12}, 2: {1.0 / 6, 4}}
 
-// MaxWidth is the widest kernel, as a standard deviation.
-const MaxWidth = 0.5
-
 // kernelReach is where the kernel is cut off, in its own deviations.
 const kernelReach = 3.5
 
@@ -105,14 +102,15 @@ func (g *Grid) setBorder(values []float32, to float32) {
 	}
 }
 
-// Cell returns the inner cell that is nearest to a place.
-func (g *Grid) Cell(place []float64) (cell int) {
-	stride := 1
+// Cell returns the inner cell that is nearest to a place, and whether the place is on the grid.
+func (g *Grid) Cell(place []float64) (cell int, onGrid bool) {
+	stride, onGrid := 1, true
 	for a, x := range place {
 		at := (x - float64(g.low[a])) / float64(geometry[g.Axes].step)
 		cell, stride = cell+int(min(max(at, 1), float64(g.size[a]-2)))*stride, g.size[0]
+		onGrid = onGrid && at >= 0 && at < float64(g.size[a])
 	}
-	return cell
+	return cell, onGrid
 }
 
 // Place returns the centre of a cell.
@@ -139,7 +137,7 @@ type Surveyor struct {
 	basins
 }
 
-// Field smooths a grid with a kernel of the given deviation, at most MaxWidth.
+// Field smooths a grid with a kernel of the given deviation.
 func (s *Surveyor) Field(g *Grid, width float64) Field {
 	cells := width / float64(geometry[g.Axes].step)
 	reach := int(kernelReach * cells)

@@ -41,4 +41,4 @@ def test_install(route, checkout):
         [sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": "site"}, text=True
     )
     assert out.startswith(str(Path("site").resolve()))
-    assert "19 phase-randomised" in out
+    assert "19 Gaussian" in out

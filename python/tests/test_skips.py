@@ -19,7 +19,7 @@ def test_a_skip_fails_only_in_ci_with_the_shared_data(ci, shared, outcome):
     shutil.copy(Path(__file__).parents[2] / "conftest.py", "project")
     Path("project/test_one.py").write_text("import pytest\ndef test_one(): pytest.skip()")
     Path("project/test_module.py").write_text("import pytest\npytest.importorskip('absent')")
-    command = [sys.executable, "-m", "pytest", "--continue-on-collection-errors"]
+    command = [sys.executable, "-m", "pytest", "-p", "no:warnings", "--continue-on-collection-errors"]
     done = subprocess.run(command, cwd="project", env=os.environ | {"CI": ci}, capture_output=True, text=True)
     assert outcome in done.stdout
     assert done.returncode == ("failed" in outcome)

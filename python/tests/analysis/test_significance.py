@@ -11,12 +11,11 @@ from clouds import blobs, cloud
 import toporegimes as tr
 
 
-def test_jetlat_has_two_components_and_no_loop(jetlat):
-    r = tr.find_regimes(jetlat)
+def test_jetlat_has_the_papers_two_components_in_the_full_space(jetlat):
+    r = tr.find_regimes(jetlat, views=False, surrogates=19)
     assert ([c.size for c in r.components], r.loops) == ([873, 108], [])
-    assert r.components[1].threshold == 10
-    assert r.components[1].p_value <= 0.05
-    assert "2 separate components" in str(r)
+    assert (r.components[1].threshold, r.components[1].view) == (10, None)
+    assert "2 separate components." in str(r)
     assert "<td>108</td>" in r._repr_html_()
 
 
@@ -35,7 +34,7 @@ def test_lorenz96_has_a_loop_and_components():
 
 
 def test_charney_devore_has_distinct_loops():
-    r = tr.find_regimes(tr.systems.charney_devore(), eofs=3, density="bins")
+    r = tr.find_regimes(tr.systems.charney_devore(), eofs=3, density="bins", surrogates=19)
     assert len(r.loops) >= 2
     assert len({(loop.birth, loop.death) for loop in r.loops}) == len(r.loops)
 
@@ -106,10 +105,16 @@ def test_the_verdict_depends_on_the_seed_alone():
             assert each["b"].to_dataset().identical(alone.to_dataset())
 
 
-def test_stability_counts_the_draws_that_beat_the_noise():
-    r = tr.find_regimes(blobs()[0], surrogates=19)
+@pytest.mark.parametrize("views", [True, False])
+@pytest.mark.parametrize(
+    "x", [blobs()[0], cloud(np.random.default_rng(0), "ring", 600, 2)], ids=["blobs", "ring"]
+)
+def test_stability_counts_the_draws_that_beat_the_noise(x, views):
+    r = tr.find_regimes(x, surrogates=19, views=views)
+    assert r.count == len(r.stability(draws=1)) > 0
     assert (r.stability(draws=20) > 0.9).all()
-    assert (dataclasses.replace(r, noise=100 * r.noise).stability(draws=5) == 0).all()
+    strict = r.found._replace(levels=100 * r.noise, bar=100.0)
+    assert (dataclasses.replace(r, found=strict).stability(draws=5) == 0).all()
 
 
 def test_progress_is_shown_when_asked(capsys):

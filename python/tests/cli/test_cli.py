@@ -86,7 +86,7 @@ def test_a_mistake_gives_one_line(arguments, cause, capsys):
 
 def test_the_demo(shared, capsys):
     assert main(["demo", "jetlat", "--data", str(shared / "data/jetlat"), *QUICK]) == 0
-    assert "2 separate components" in capsys.readouterr().out
+    assert "3 separate components, along jet_latitude" in capsys.readouterr().out
     assert Path("toporegimes-jetlat/bifiltration.png").stat().st_size > 10_000
 
 

@@ -54,13 +54,26 @@ def test_format_1_still_opens():
     assert r.patterns.dims == ("mode", "variable")
     assert r.predict([[0, 1, 0], [6, 0, 0]]).tolist() == [0, 1]
     saved = xr.load_dataset(FIXTURE)
-    assert r.to_dataset().assign_attrs(saved.attrs).identical(saved)
+    now = r.to_dataset()
+    for name in saved.data_vars:
+        assert name.startswith("regime_") or now[name].identical(saved[name]), name
+    features, at = [*r.components, *r.loops], saved.threshold.values
+    for f, (i, *measures, first, last) in zip(features, saved.regime_features.values.tolist(), strict=True):
+        assert [f.birth, f.death, f.p_value, f.dip] == measures
+        assert (f.threshold, *f.thresholds, f.view) == (*at[[int(i), int(first), int(last)]], None)
+    assert np.array_equal(np.concatenate([c.members for c in r.components]), saved.regime_members)
+    assert np.array_equal(r.loops[0].cycle, saved.regime_cycles)
+    assert np.array_equal(now.sighting_death, saved.regime_sightings.sel(measure="death"))
+    assert np.array_equal(r.noise, saved.levels)
+    assert (r.test.views, r.candidates.significant.tolist()) == (False, [True] * 3)
+    assert str(r).startswith("Regimes found: 2 separate components and 1 loop.")
+    assert tr.open(now).to_dataset().identical(now)
 
 
 def test_other_files_are_refused():
     saved = xr.load_dataset(FIXTURE)
     for changed, cause in [
-        (saved.assign_attrs(toporegimes_format=2), "upgrade"),
+        (saved.assign_attrs(toporegimes_format=3), "upgrade"),
         (saved.drop_attrs(), "not a toporegimes result"),
         (saved.drop_vars("h1"), "lacks 'h1'"),
     ]:

@@ -29,7 +29,7 @@ def test_every_plot_draws_and_keeps_names_as_text(d):
 
 
 def test_the_bifiltration_plot_has_the_papers_marks():
-    r = tr.find_regimes(cloud(np.random.default_rng(0), "ring", 500, 2), surrogates=19)
+    r = tr.find_regimes(cloud(np.random.default_rng(0), "ring", 500, 2), surrogates=19, views=False)
     given = plt.subplots()[1]
     assert r.plot(given) is given
     lines = {line.get_label(): line for line in given.lines}

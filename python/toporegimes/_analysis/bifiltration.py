@@ -1,9 +1,8 @@
 """The method: scale, rank, and take the persistence of each slice."""
 
 import contextlib
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,11 +12,13 @@ from .._data.complete import CompleteRows, complete_part
 from .._data.eofs import decompose
 from .._data.layout import Layout
 from .._data.projection import Projection
-from .._data.samples import one_a_row, samples
+from .._data.samples import Samples, one_a_row, samples
 from .._engine import calls, rankings
+from .._engine.answers import Slices
 from .._engine.job import DataError, Runner
 from .._engine.settings import Method, limit, percentages
 from .._results.bifiltration import Bifiltration
+from .._results.noise import with_values
 from .._types import Floats, whole
 
 
@@ -68,6 +69,55 @@ def bifiltration(
     >>> [loop.lifespan > 0.4 for loop in b[90].loops]
     [True, True, False, False, False]
     """
+    runner = Runner(workers, max_memory, progress)
+    task = prepare(data, density, thresholds, normalize, eofs, reverse, top, sample_dim, member_dim)
+    method = task.resolved(runner)
+    with task.in_callers_terms():
+        return task.result(*calls.bifiltration(runner, task.values, method))
+
+
+@dataclass(frozen=True)
+class Task:
+    """Data and settings that are ready for Go."""
+
+    given: Samples
+    values: Floats  # the complete rows, of the kept columns or the principal components
+    complete: CompleteRows
+    kept: NDArray[np.bool_]
+    method: Method
+    eofs: Projection | None
+
+    def resolved(self, runner: Runner) -> Method:
+        """The method, with the values of a ranking function in its place."""
+        if not callable(self.method.density):
+            return self.method
+        with self.in_callers_terms():
+            points = calls.project(runner, self.values, self.method)
+        return with_values(self.method, points)
+
+    def result(self, found: Slices, mean: Floats, scale: Floats) -> Bifiltration:
+        projection = self.eofs or Projection(
+            self.given.columns, self.kept, mean, np.ones(len(mean)), None, scale
+        )
+        return Bifiltration.of(
+            found, self.complete, self.method, replace(projection, scale=scale), self.given.rows
+        )
+
+    def in_callers_terms(self) -> contextlib.AbstractContextManager[None]:
+        return _renumbering(self.complete, self.kept, None if self.eofs else self.given.columns)
+
+
+def prepare(
+    data: Any,
+    density: Any,
+    thresholds: ArrayLike,
+    normalize: bool,
+    eofs: int | None,
+    reverse: bool,
+    top: int,
+    sample_dim: str | None,
+    member_dim: str | None,
+) -> Task:
     given = samples(data, sample_dim, member_dim)
     levels, top = percentages(thresholds), whole("top", top, 0, limit("top"))
     eofs = None if eofs is None else whole("eofs", eofs, 1)
@@ -83,22 +133,7 @@ def bifiltration(
             complete.mask
         ]
     method = Method(density, levels, bool(normalize), eofs, bool(reverse), top, *complete.breaks(given.rows))
-
-    runner, resolved = Runner(workers, max_memory, progress), method
-    in_callers_terms = partial(_renumbering, complete, kept, None if projection else given.columns)
-    if callable(density):
-        with in_callers_terms():
-            points = calls.project(runner, values, method)
-        resolved = with_values(method, density, points)
-    with in_callers_terms():
-        found, mean, scale = calls.bifiltration(runner, values, resolved)
-    projection = projection or Projection(given.columns, kept, mean, np.ones(len(mean)), None, scale)
-    return Bifiltration.of(found, complete, method, replace(projection, scale=scale), given.rows)
-
-
-def with_values(method: Method, function: Callable[[Floats], Any], points: Floats) -> Method:
-    """Go cannot call a ranking function, so it is given the function's values."""
-    return replace(method, density=one_a_row("the density", function(points.copy()), len(points)).copy())
+    return Task(given, values, complete, kept, method, projection)
 
 
 @contextlib.contextmanager

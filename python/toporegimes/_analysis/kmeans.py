@@ -24,7 +24,7 @@ from .._data.projection import Projection
 from .._data.samples import Samples, samples
 from .._engine import calls, rankings
 from .._engine.job import Executor, Runner
-from .._engine.settings import NULLS, Method, Test
+from .._engine.settings import NULLS, Method, Test, limit
 from .._results.kmeans import KMeansPartition
 from .._results.partition import MOST_REGIMES
 from .._types import Floats, Integers, whole
@@ -33,7 +33,7 @@ from .._types import Floats, Integers, whole
 _QUICK_STARTS = 5
 _SAMPLE_A_REGIME = 250  # rows
 _QUICK_TOLERANCE = 1e-3
-_MOST_DRAWS = 100_000  # of starts, and of surrogates
+_BATCH = 10  # the surrogates of one task, which share the work of fitting the null
 
 
 class Fit(NamedTuple):
@@ -88,11 +88,11 @@ def kmeans(
     >>> p.count, p.p_value
     (3, 0.05)
     """
-    k, starts = whole("k", k, 2, MOST_REGIMES), whole("starts", starts, 1, _MOST_DRAWS)
+    k, starts = whole("k", k, 2, MOST_REGIMES), whole("starts", starts, 1, limit("draws"))
     nulls = [name for name in NULLS if name != "paper"]
     if null not in nulls:
         raise ValueError(f"null is {null!r}; choose from {', '.join(nulls)}")
-    surrogates, seed = whole("surrogates", surrogates, 0, _MOST_DRAWS), whole("seed", seed, 0)
+    surrogates, seed = whole("surrogates", surrogates, 0, limit("draws")), whole("seed", seed, 0)
     given = samples(data, sample_dim, member_dim)
     if surrogates:
         given.rows.check_order()
@@ -108,7 +108,8 @@ def kmeans(
     method = Method(rankings.KDE(), (100.0,), False, None, False, 0, *complete.breaks(given.rows))
     with _spreading(Runner(workers, None, progress), executor) as spread:
         fits = spread(partial(_start, x, k, seed), range(starts), "k-means")
-        noise = np.array(spread(partial(_surrogate, x, k, method, test), range(surrogates), "surrogates"))
+        batches = [range(surrogates)[i : i + _BATCH] for i in range(0, surrogates, _BATCH)]
+        noise = np.concatenate([[], *spread(partial(_surrogates, x, k, method, test), batches, "surrogates")])
         quick = _quick(x, k, seed)
         best = _fit(x, k, init=min([*fits, quick], key=lambda fit: fit.within).centres, tol=0)
     p_value = (1 + np.sum(noise >= _ratio(x, quick))) / (1 + len(noise)) if len(noise) else np.nan
@@ -182,9 +183,11 @@ def _quick(x: Floats, k: int, seed: int) -> Fit:
     return _fit(x, k, init=rough.centres, tol=_QUICK_TOLERANCE)
 
 
-def _surrogate(x: Floats, k: int, method: Method, test: Test, runner: Runner, number: int) -> float:
-    drawn = calls.surrogate(runner, x, method, test, number)
-    return _ratio(drawn, _quick(drawn, k, test.seed))
+def _surrogates(x: Floats, k: int, method: Method, test: Test, runner: Runner, numbers: range) -> list[float]:
+    return [
+        _ratio(drawn, _quick(drawn, k, test.seed))
+        for drawn in calls.surrogates(runner, x, method, test, numbers)
+    ]
 
 
 def _ratio(x: Floats, fit: Fit) -> float:

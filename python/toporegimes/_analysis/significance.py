@@ -1,6 +1,8 @@
-"""The test: run the method on surrogates, and set the data against them."""
+"""The test: search the data for dips and long-lived features, and set them against noise."""
 
+from dataclasses import replace
 from functools import partial
+from inspect import signature
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -8,10 +10,15 @@ import numpy as np
 from .._data.samples import member_dimension, samples
 from .._engine import calls, rankings
 from .._engine.job import Executor, Runner
-from .._engine.settings import NULLS, Method, Test
+from .._engine.settings import NULLS, Test, limit
+from .._results.noise import lifespans
 from .._results.regimes import Regimes
 from .._types import Floats, whole
-from .bifiltration import bifiltration, with_values
+from .bifiltration import Task, bifiltration, prepare
+
+_DEFAULTS = {
+    name: signature(bifiltration).parameters[name].default for name in [*signature(prepare).parameters][1:]
+}
 
 
 @overload
@@ -25,6 +32,7 @@ def find_regimes(
     null: str = "phase",
     alpha: float = 0.05,
     seed: int = 0,
+    views: bool = True,
     by_member: bool = False,
     executor: Executor | None = None,
     workers: int | None = None,
@@ -34,8 +42,9 @@ def find_regimes(
 ) -> Regimes | dict[Any, Regimes]:
     """Say whether the data has regimes, which they are, and how sure that is.
 
-    A regime is a component or loop of the bifiltration that outlives those of
-    surrogate data, and across which the density really dips.
+    A regime is a peak of the density, or a ring round a hole, that sampling noise
+    cannot explain. They are sought along lines and in planes, which are called views,
+    and in the full space, as components and loops that outlive those of surrogates.
 
     Parameters
     ----------
@@ -47,14 +56,16 @@ def find_regimes(
         Noise with the data's spectra; a fitted VAR(1); white noise with the data's
         covariance; or the paper's pooled test, which is not calibrated.
     alpha : float
-        The chance of any false alarm, over all thresholds and both degrees.
+        The chance of any false alarm, over every view and threshold.
     seed : int
         The same seed gives the same verdict, however the work is spread.
+    views : bool
+        False reports only what the full space shows, as the paper does.
     by_member : bool
         Analyse each ensemble member alone, and return a dict of the results.
     executor : concurrent.futures executor or dask.distributed client, optional
-        Where to run the surrogates, or the members. Each task takes one core
-        unless `workers` is given.
+        Where to run the members, or the full space's surrogates if they are needed.
+        Each task takes one core unless `workers` is given.
     workers, max_memory, progress
         As for `persistence`.
     **options
@@ -69,7 +80,11 @@ def find_regimes(
     if null not in NULLS:
         raise ValueError(f"null is {null!r}; choose from {', '.join(NULLS)}")
     count = (10 if null == "paper" else 99) if surrogates is None else whole("surrogates", surrogates)
-    test = Test(null, count, float(alpha), whole("seed", seed, 0))
+    test = Test(null, count, float(alpha), whole("seed", seed, 0), bool(views) and null != "paper")
+    if unknown := options.keys() - _DEFAULTS:
+        raise TypeError(
+            f"find_regimes has no option {min(unknown)!r}; see help(find_regimes) and help(bifiltration)"
+        )
     density = options.get("density", "kde")
     if not (isinstance(density, str | rankings.Ranking) or callable(density)):
         raise ValueError(
@@ -100,29 +115,19 @@ def _members(data: Any, sample_dim: str | None, member_dim: str | None) -> tuple
 def _find(
     test: Test, options: dict[str, Any], executor: Executor | None, runner: Runner, data: Any
 ) -> Regimes:
-    b = bifiltration(
-        data, workers=runner.workers, max_memory=runner.max_memory, progress=runner.progress, **options
-    )
-    b.layout.check_order()
-    complete = b.complete
-    points = complete.take(b.points)
-    task = partial(_noise, points, b.method, test)
-    try:
-        if callable(b.method.density) and executor is None:
-            runs = runner.spread(None, task, [range(i, i + 1) for i in range(test.surrogates)], "surrogates")
-        else:
-            runs = runner.draw(executor, task, test.surrogates, "surrogates")
-    except ValueError as error:
-        raise ValueError(f"in a surrogate of the data, {error}") from error
-    found = calls.verdict(runner, points, complete.take(b.row_density), b.method, test, np.concatenate(runs))
-    return Regimes.of(found, complete, b, test)
+    task = prepare(data, **_DEFAULTS | options)
+    task.given.rows.check_order()
+    method, origin = task.resolved(runner), _origin(task)
+    with task.in_callers_terms(), calls.examination(runner, task.values, method, test, origin) as examined:
+        b = task.result(*examined.slices())
+        noise = lifespans(b, test, executor, runner) if examined.needs_noise() else np.empty((0, 2))
+        names = replace(b.projection, basis=None).axes() if origin else b.projection.axes()
+        return Regimes.of(examined.verdict(noise, names), b.complete, b, test)
 
 
-def _noise(points: Floats, method: Method, test: Test, runner: Runner, numbers: range) -> Floats:
-    """The longest lifespans of some surrogates."""
-    if not callable(method.density):
-        return calls.noise(runner, points, method, test, numbers)
-    drawn = (calls.surrogate(runner, points, method, test, number) for number in numbers)
-    return np.concatenate(
-        [calls.longest(runner, x, with_values(method, method.density, x), test) for x in drawn]
-    )
+def _origin(task: Task) -> tuple[Floats, Floats] | None:
+    """The table behind principal components, with their loadings. Rounding shows there, and not in them."""
+    eofs = task.eofs
+    if eofs is None or eofs.basis is None or eofs.kept.sum() > limit("table_columns"):
+        return None
+    return task.complete.take(task.given.values())[:, eofs.kept], eofs.basis * eofs.weights

@@ -55,10 +55,18 @@ Method = _settings(
     (c_int64, "unscaled eofs reverse top"),
     (Array, "gaps member_starts"),
 )
-Test = _settings("tr_test", (c_int64, "null surrogates"), (c_double, "alpha"), (c_uint64, "seed"))
+Test = _settings(
+    "tr_test",
+    (c_int64, "null surrogates"),
+    (c_double, "alpha"),
+    (c_uint64, "seed"),
+    (c_int64, "no_views"),
+    (Matrix, "table loadings"),
+)
 Regimes = _settings(
     "tr_regimes",
-    (Array, "h0_level h1_level members member_counts cycles cycle_lengths loop_parts loop_slices"),
+    (c_double, "bar"),
+    (Array, "h0_level h1_level views labels slice view_sizes rows row_counts cycles cycle_lengths parts"),
 )
 Run = _settings(
     "tr_run",
@@ -102,10 +110,13 @@ SIGNATURES = {
     "tr_density": _METHOD,
     "tr_bifiltration": _METHOD,
     "tr_check_test": (POINTER(Test), c_void_p, c_int64),
+    "tr_find": _TEST,
+    "tr_examine": _TEST,
+    "tr_verdict": (POINTER(Limits), c_int64, POINTER(Array), POINTER(Array)),
     "tr_noise": (*_TEST, c_int64, c_int64),
-    "tr_surrogate": (*_TEST, c_int64),
+    "tr_surrogates": (*_TEST, c_int64, c_int64),
     "tr_longest": _TEST,
-    "tr_verdict": (*_TEST, POINTER(Array), POINTER(Array)),
+    "tr_levels": (*_TEST, POINTER(Array), POINTER(Array)),
     "tr_recurrences": (*_METHOD, POINTER(Regimes), c_int64, c_uint64, c_int64, c_int64),
     "tr_gaussian": (POINTER(Limits), c_int64, c_int64, c_uint64),
     "tr_lorenz63": (*_RUN, *[c_double] * 3),

@@ -1,9 +1,17 @@
 """What Go's calls return. Rows are numbered among those that it was given."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 from .._types import Floats, Integers, cut, join, lengths
+from .job import Job
+
+# The columns of tables that hold integers.
+WHOLE = {"slice", "degree", "reason", "rows", "row_counts", "view_sizes", "cycles", "cycle_lengths", "parts"}
 
 
 class Bars(NamedTuple):
@@ -37,24 +45,128 @@ class Sighting(NamedTuple):
     dip: float
 
 
-class Verdict(NamedTuple):
-    """Sightings and features are listed by degree. A feature has its best bar, and its first and last slices."""
+class Feature(NamedTuple):
+    """A regime. It is a loop if it has cycles."""
 
-    levels: Floats
-    sightings: list[list[Sighting]]
-    features: list[list[tuple[Sighting, int, int]]]
-    members: list[Integers]
-    loops: list[list[Integers]]
+    slice: int  # -1 in a view
+    birth: float
+    death: float
+    p_value: float
+    dip: float
+    depth: float
+    threshold: float
+    first: float
+    last: float
+    view: Floats | None
+    rows: Integers  # a component's core, or the rows among which a loop was found
+    cycles: list[Integers]
+
+
+class Candidate(NamedTuple):
+    """A peak or a hole that was tested."""
+
+    degree: int
+    reason: int  # a place in REASONS
+    share: float
+    dip: float
+    depth: float
+    p_value: float
+    turns: float
+    view: Floats | None
+    rows: Integers  # those of a near miss
+
+
+class Note(NamedTuple):
+    """Something in a column that the test did not take for regimes."""
+
+    kind: str  # one of GRAINS
+    column: str
+    value: float
+    rows: int
+
+
+class Verdict(NamedTuple):
+    features: list[Feature]
+    candidates: list[Candidate]
+    sightings: list[list[Sighting]]  # by degree
+    notes: list[Note]
     core: Integers
     labels: Integers
+    label_axes: Floats | None
+    levels: Floats | None  # None if the lifespans of surrogates were not needed
+    bar: float
+    gaussian_p: float
+    sensitivity: float
+
+    def renumbered(self, renumber: Callable[[Any], Any]) -> Self:
+        features = [f._replace(rows=renumber(f.rows), cycles=renumber(f.cycles)) for f in self.features]
+        candidates = [c._replace(rows=renumber(c.rows)) for c in self.candidates]
+        return self._replace(features=features, candidates=candidates)
 
 
-def unpack_sightings(table: Floats) -> list[Sighting]:
-    return [Sighting(int(i), *measures) for i, *measures in table.reshape(-1, 5).tolist()]
+def unpack_table(read: Callable[[str], Any], kind: Any, columns: int = 0) -> list[Any]:
+    """Read the rows of a table, whose results are named for the fields of their kind."""
+
+    def lists(values: Any, sizes: str) -> list[Any]:
+        ends = np.cumsum(read(sizes)).tolist()
+        return [values[start:end] for start, end in pairwise([0, *ends])]
+
+    def field(name: str) -> list[Any]:
+        if name == "view":
+            return [as_axes(weights, columns) for weights in lists(read("views"), "view_sizes")]
+        if name == "cycles":
+            return lists(lists(read("cycles"), "cycle_lengths"), "parts")
+        return lists(read("rows"), "row_counts") if name == "rows" else list(read(name).tolist())
+
+    return [kind(*row) for row in zip(*map(field, kind._fields), strict=True)]
 
 
-def unpack_features(table: Floats) -> list[tuple[Sighting, int, int]]:
-    return [(Sighting(int(i), *bar), int(j), int(k)) for i, *bar, j, k in table.reshape(-1, 7).tolist()]
+def pack_table(rows: Sequence[Any], kind: Any) -> dict[str, Any]:
+    """The inverse of `unpack_table`."""
+    out: dict[str, Any] = {}
+    for place, name in enumerate(kind._fields):
+        values = [row[place] for row in rows]
+        if name == "view":
+            views = [np.ravel(() if view is None else view) for view in values]
+            out |= {"views": np.concatenate([[], *views]), "view_sizes": lengths(views)}
+        elif name == "cycles":
+            out |= pack_loops(values)
+            out["parts"] = out.pop("loop_parts")
+        elif name == "rows":
+            out |= {"rows": join(values), "row_counts": lengths(values)}
+        else:
+            out[name] = np.array(values, np.int64 if name in WHOLE else np.float64)
+    return out
+
+
+def by_degree(rows: list[Any], degrees: Integers) -> list[list[Any]]:
+    return [[rows[i] for i in np.flatnonzero(degrees == degree)] for degree in (0, 1)]
+
+
+def as_axes(weights: Floats, columns: int) -> Floats | None:
+    return weights.reshape(-1, columns) if weights.size else None
+
+
+def read_slices(job: Job, shape: tuple[int, ...]) -> tuple[Slices, Floats, Floats]:
+    """A job's slices, and the mean and scale by which the values became their points."""
+    sizes = job.integers("sizes")
+    ranked = job.floats("density"), bool(job.integers("approximate")[0]), job.integers("ranking")
+    bars = [read_bars(job, i) for i in range(len(sizes))]
+    return (
+        Slices(job.floats("points").reshape(shape), *ranked, sizes, bars),
+        job.floats("mean"),
+        job.floats("scale"),
+    )
+
+
+def read_bars(job: Job, part: int) -> Bars:
+    return Bars(
+        job.columns("h0_birth", "h0_death", part=part),
+        job.columns("h1_birth", "h1_death", part=part),
+        job.integers("h0_sizes", part),
+        job.lists("members", "member_counts", part),
+        unpack_loops(partial(job.integers, part=part)),
+    )
 
 
 def unpack_loops(read: Callable[[str], Integers]) -> list[list[Integers]]:

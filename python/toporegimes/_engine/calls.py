@@ -1,22 +1,29 @@
 """One typed function for each job of capi/toporegimes.h, on plain arrays."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from .._types import Floats, Integers, whole
 from . import abi
-from .answers import Bars, Slices, unpack_loops
-from .job import Job, Runner
+from .answers import Bars, Slices, read_bars, read_slices
+from .job import Runner
 from .settings import Method
-from .significance import check_test, longest, noise, recurrences, surrogate, verdict
+from .significance import check_test, examination, levels, longest, noise, recurrences, surrogates
 
-__all__ = ["check_test", "longest", "noise", "recurrences", "surrogate", "verdict"]  # with those below
+__all__ = [
+    "check_test",
+    "examination",
+    "levels",
+    "longest",
+    "noise",
+    "recurrences",
+    "surrogates",
+]  # with those below
 
 
 def persistence(runner: Runner, points: Floats, entry: Floats | None, top: int) -> Bars:
     options = abi.Options(top=whole("top", top), entry=abi.array(() if entry is None else entry))
     with runner.run("persistence", abi.matrix(points), options) as job:
-        return _bars(job, 0)
+        return read_bars(job, 0)
 
 
 def clusters(runner: Runner, points: Floats, distance: float) -> Integers:
@@ -28,10 +35,7 @@ def clusters(runner: Runner, points: Floats, distance: float) -> Integers:
 def bifiltration(runner: Runner, values: Floats, method: Method) -> tuple[Slices, Floats, Floats]:
     """The slices, and the mean and scale by which the values became their points."""
     with runner.run("bifiltration", abi.matrix(values), method.struct()) as job:
-        sizes = job.integers("sizes")
-        points, bars = job.floats("points").reshape(values.shape), [_bars(job, i) for i in range(len(sizes))]
-        ranked = job.floats("density"), bool(job.integers("approximate")[0]), job.integers("ranking")
-        return Slices(points, *ranked, sizes, bars), job.floats("mean"), job.floats("scale")
+        return read_slices(job, values.shape)
 
 
 def project(runner: Runner, values: Floats, method: Method) -> Floats:
@@ -50,13 +54,3 @@ def simulate(runner: Runner, name: str, parameters: Sequence[float], rows: int, 
 def nearest(runner: Runner, points: Floats, queries: Floats) -> Integers:
     with runner.run("nearest", abi.matrix(points), abi.matrix(queries)) as job:
         return job.integers("nearest")
-
-
-def _bars(job: Job, part: int) -> Bars:
-    return Bars(
-        job.columns("h0_birth", "h0_death", part=part),
-        job.columns("h1_birth", "h1_death", part=part),
-        job.integers("h0_sizes", part),
-        job.lists("members", "member_counts", part),
-        unpack_loops(partial(job.integers, part=part)),
-    )

@@ -12,6 +12,8 @@ from . import abi
 from .rankings import Density, abi_fields
 
 NULLS = ("phase", "ar1", "gaussian", "paper")
+REASONS = ("significant", "no_dip", "like_noise", "few_turns", "shadow", "between_regimes", "too_small")
+GRAINS = ("rounded", "point_mass", "wild")
 
 
 @cache
@@ -63,6 +65,7 @@ class Test:
     surrogates: int
     alpha: float
     seed: int
+    views: bool = True
 
 
 def percentages(thresholds: ArrayLike) -> tuple[float, ...]:

@@ -1,15 +1,33 @@
 """The calls of the significance test and the bootstrap."""
 
+import contextlib
 import ctypes
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from .._types import Floats, Integers, join, lengths
+from .._types import Floats, Integers
 from . import abi
-from .answers import Sighting, Verdict, pack_loops, unpack_loops
+from .answers import (
+    WHOLE,
+    Candidate,
+    Feature,
+    Note,
+    Sighting,
+    Slices,
+    Verdict,
+    as_axes,
+    by_degree,
+    pack_table,
+    read_slices,
+    unpack_table,
+)
 from .job import Job, Runner
-from .settings import NULLS, Method, Test
+from .settings import GRAINS, NULLS, Method, Test
+
+_BATCH = 2**21  # the values of as many surrogates as are drawn at once
 
 
 def check_test(test: Test) -> None:
@@ -22,7 +40,7 @@ def check_test(test: Test) -> None:
 def noise(runner: Runner, points: Floats, method: Method, test: Test, numbers: range) -> Floats:
     """The longest lifespans of some surrogates of the points."""
     arguments = abi.matrix(points), method.struct(), _test(test), numbers.start, len(numbers)
-    with runner.run("noise", *arguments, title="surrogates") as job:
+    with runner.run("noise", *arguments, title="lifespans") as job:
         return job.columns("h0_longest", "h1_longest")
 
 
@@ -32,28 +50,77 @@ def longest(runner: Runner, points: Floats, method: Method, test: Test) -> Float
         return job.columns("h0_longest", "h1_longest")
 
 
-def surrogate(runner: Runner, points: Floats, method: Method, test: Test, number: int) -> Floats:
-    with runner.run("surrogate", abi.matrix(points), method.struct(), _test(test), number) as job:
-        return job.floats("points").reshape(points.shape)
+def surrogates(
+    runner: Runner, points: Floats, method: Method, test: Test, numbers: range
+) -> Iterator[Floats]:
+    size = max(1, _BATCH // points.size)
+    for batch in (numbers[i : i + size] for i in range(0, len(numbers), size)):
+        arguments = abi.matrix(points), method.struct(), _test(test), batch.start, len(batch)
+        with runner.run("surrogates", *arguments) as job:
+            drawn = job.floats("points").reshape(-1, *points.shape)
+        yield from drawn
 
 
-def verdict(
-    runner: Runner, points: Floats, density: Floats, method: Method, test: Test, noise: Floats
-) -> Verdict:
-    settings = method.struct()
-    settings.values = abi.array(density)
-    with runner.run("verdict", abi.matrix(points), settings, _test(test), *map(abi.array, noise.T)) as job:
-        spans = job.integers("feature_first").tolist(), job.integers("feature_last").tolist()
-        features = list(zip(_sightings(job, "feature"), *spans, strict=True))
-        return Verdict(
-            job.columns("h0_level", "h1_level"),
-            _by_degree(_sightings(job, "sighting"), job.integers("sighting_degree")),
-            _by_degree(features, job.integers("feature_degree")),
-            job.lists("members", "member_counts"),
-            unpack_loops(job.integers),
-            job.integers("core"),
-            job.integers("labels"),
-        )
+def levels(runner: Runner, points: Floats, method: Method, test: Test, noise: Floats) -> Floats:
+    """The lifespans to beat, by threshold and degree, given those of all the surrogates."""
+    with runner.run(
+        "levels", abi.matrix(points), method.struct(), _test(test), *map(abi.array, noise.T)
+    ) as job:
+        return job.columns("h0_level", "h1_level")
+
+
+@dataclass(frozen=True)
+class Examination:
+    """The first half of a test, while its job is open."""
+
+    runner: Runner
+    job: Job
+    table: Floats  # in which notes are placed
+    shape: tuple[int, ...]
+
+    def slices(self) -> tuple[Slices, Floats, Floats]:
+        return read_slices(self.job, self.shape)
+
+    def needs_noise(self) -> bool:
+        return bool(self.job.integers("needs_noise")[0])
+
+    def verdict(self, noise: Floats, names: Sequence[str]) -> Verdict:
+        """End the test. The names are those of the table's columns."""
+        with self.runner.run("verdict", self.job.handle, *map(abi.array, noise.T)) as job:
+
+            def table(kind: Any) -> list[Any]:
+                def read(name: str) -> Any:
+                    return (job.integers if name in WHOLE else job.floats)(f"{kind.__name__.lower()}_{name}")
+
+                return unpack_table(read, kind, self.shape[1])
+
+            notes = (job.integers(f"note_{name}").tolist() for name in ("kind", "column", "row", "rows"))
+            return Verdict(
+                table(Feature),
+                table(Candidate),
+                by_degree(table(Sighting), job.integers("sighting_degree")),
+                [
+                    Note(GRAINS[k], names[j], float(self.table[i, j]), n)
+                    for k, j, i, n in zip(*notes, strict=True)
+                ],
+                job.integers("core"),
+                job.integers("labels"),
+                as_axes(job.floats("label_axes"), self.shape[1]),
+                job.columns("h0_level", "h1_level") if noise.size else None,
+                *job.columns("bar", "gaussian_p", "sensitivity")[0].tolist(),
+            )
+
+
+@contextlib.contextmanager
+def examination(
+    runner: Runner, values: Floats, method: Method, test: Test, origin: tuple[Floats, Floats] | None
+) -> Iterator[Examination]:
+    """Run the method and test the views. The origin is a table, and the loadings that made the values of it."""
+    settings, held = _test(test), [abi.matrix(part) for part in origin or ()]
+    if held:
+        settings.table, settings.loadings = held
+    with runner.run("examine", abi.matrix(values), method.struct(), settings, title="surrogates") as job:
+        yield Examination(runner, job, origin[0] if origin else values, values.shape)
 
 
 def recurrences(
@@ -67,23 +134,17 @@ def recurrences(
     seed: int,
 ) -> Integers:
     """For each regime, in how many of some bootstrap draws it recurs."""
-    rows = pack_loops(found.loops) | {"members": join(found.members), "member_counts": lengths(found.members)}
-    rows["loop_slices"] = np.array([bar.slice for bar, _, _ in found.features[1]], np.int64)
-    regimes = abi.Regimes(**{name: abi.array(values, np.int64) for name, values in rows.items()})
-    regimes.h0_level, regimes.h1_level = map(abi.array, found.levels.T)
+    table = pack_table(found.features, Feature) | {"labels": found.labels}
+    regimes = abi.Regimes(bar=found.bar, views=abi.array(table["views"]))
+    for name in table.keys() & {*WHOLE, "labels"}:
+        setattr(regimes, name, abi.array(table[name], np.int64))
+    if found.levels is not None:
+        regimes.h0_level, regimes.h1_level = map(abi.array, found.levels.T)
     arguments = abi.matrix(points), method.struct(), regimes, block or 0, seed, numbers.start, len(numbers)
     with runner.run("recurrences", *arguments, title="bootstrap") as job:
         return job.integers("recurrences")
 
 
-def _sightings(job: Job, table: str) -> list[Sighting]:
-    measures = job.columns(*(f"{table}_{name}" for name in Sighting._fields[1:])).tolist()
-    return [Sighting(int(i), *row) for i, row in zip(job.integers(f"{table}_slice"), measures, strict=True)]
-
-
-def _by_degree(rows: list[Any], degrees: Integers) -> list[list[Any]]:
-    return [[rows[i] for i in np.flatnonzero(degrees == degree)] for degree in (0, 1)]
-
-
 def _test(test: Test) -> Any:
-    return abi.Test(**vars(test) | {"null": NULLS.index(test.null)})
+    settings = {name: getattr(test, name) for name in ("surrogates", "alpha", "seed")}
+    return abi.Test(null=NULLS.index(test.null), no_views=not test.views, **settings)

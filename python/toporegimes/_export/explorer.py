@@ -10,7 +10,7 @@ import numpy as np
 from .._results.regimes import Regimes
 from .._results.slice import Slice
 from .._types import Integers, require
-from . import report
+from . import report, verdict
 from .atomic import replacing
 from .palette import COLOURS, GREY, thin
 from .panels import as_maps, colour_range, longest, own_sizes, quantity, sighted, splits
@@ -29,9 +29,9 @@ def write_page(r: Regimes, path: str | os.PathLike[str], composite: Any, title: 
     }
     page = report.template("explorer.html").render(
         title=title,
-        verdict=report.verdict(r),
-        table=report.table(r),
-        basis=report.basis(r),
+        verdict=verdict.headline(r),
+        table=verdict.table(r),
+        basis=verdict.basis(r),
         plotly=script,
         data=data,
     )
@@ -53,7 +53,7 @@ def _shown(r: Regimes, i: int, s: Slice) -> tuple[list[Any], list[Any], list[boo
     """A slice's listed components and loops that outlive the noise, and which of them are significant."""
     components = [c for c in splits(s) if c.lifespan > r.noise[i, 0]]
     loops = [loop for loop in s.loops if loop.lifespan > r.noise[i, 1]]
-    deaths = [{bar.death for bar in seen if bar.slice == i} for seen in r.sightings]
+    deaths = [{bar.death for bar in seen if bar.slice == i} for seen in r.found.sightings]
     passed = [c.death in deaths[0] for c in components] + [loop.death in deaths[1] for loop in loops]
     return (
         s.components[: bool(components)] + components,
@@ -102,7 +102,9 @@ def _cloud(r: Regimes) -> dict[str, Any]:
         "points": coordinates(rows),
         "dates": _dates(r, rows),
         "slices": slices,
-        "start": len(b) - 1 if first is None else b.thresholds.index(first.threshold),
+        "start": len(b) - 1
+        if first is None
+        else int(np.abs(np.subtract(b.thresholds, first.threshold)).argmin()),
     }
 
 
@@ -128,7 +130,7 @@ def _bars(r: Regimes) -> dict[str, Any]:
     return {
         "kinds": [[name, _numbers(np.reshape(p, (-1, 2)).T)] for name, p in longest(r.bifiltration).items()],
         "noise": _numbers(r.noise.T),
-        "significant": _numbers(sighted(r, r.sightings[0] + r.sightings[1])),
+        "significant": _numbers(sighted(r, r.found.sightings[0] + r.found.sightings[1])),
     }
 
 

@@ -50,6 +50,7 @@ class Partition(Immutable):
     significant: bool | None = None
     points: Floats | None = None  # NaN in a row that was left out
     projection: Projection | None = None  # from the data to `points`
+    label_axes: Floats | None = None  # over `points`: the space in which labels were drawn, if not all of it
     origin: str = "from given labels"  # ends the printout's "3 regimes ..."
 
     @property
@@ -173,9 +174,9 @@ class Partition(Immutable):
     ) -> Any:
         """Label new data, after the fitted EOFs and scaling.
 
-        A row takes the label of the nearest fitted row or, after k-means, of the
-        nearest centre. Columns are matched by name, and grid cells by position on
-        the globe. A row with a missing value gets no regime.
+        A row takes the label of the nearest fitted row, in the views that show the
+        regimes, or after k-means of the nearest centre. Columns are matched by name,
+        and grid cells by position on the globe. A row with a missing value gets no regime.
         """
         from .placing import place
 
@@ -186,6 +187,8 @@ class Partition(Immutable):
         places, complete = np.full(len(points), -1), ~np.isnan(points).any(axis=1)
         if self.count and complete.any():
             landmarks, known = self._landmarks(self.points)
+            if self.label_axes is not None:  # unlike BLAS, einsum treats every row alike
+                landmarks, points = (np.einsum("ij,kj->ik", x, self.label_axes) for x in (landmarks, points))
             places[complete] = known[calls.nearest(Runner(workers), landmarks, points[complete])]
         return rows.label(self.named(places), "regime")
 

@@ -4,47 +4,27 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .. import _export, plots
 from .._data.complete import CompleteRows
-from .._engine.answers import Sighting, Verdict
+from .._engine.answers import Verdict
 from .._engine.job import Executor, Runner
 from .._engine.settings import Test
 from .._types import Floats, Integers
 from .bifiltration import Bifiltration
+from .features import RegimeComponent, RegimeLoop, described
+from .noise import levels
 from .partition import Partition
-from .prediction import predict
-from .slice import Component, Loop
 
 if TYPE_CHECKING:
+    import pandas as pd
     import xarray as xr
     from matplotlib.axes import Axes
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Evidence:
-    threshold: float
-    thresholds: tuple[float, float]
-    p_value: float
-    dip: float
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class RegimeComponent(Component, Evidence):
-    """A significant Component, as it was at the `threshold` where it stood out most.
-
-    `thresholds` is the range over which it is significant, `p_value` holds over all
-    thresholds and both degrees, and `dip` is the fall in density across its gap, in
-    standard errors. Its `lifespan` is the length of that gap.
-    """
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class RegimeLoop(Loop, Evidence):
-    """A significant Loop, with `threshold`, `thresholds`, `p_value` and `dip` likewise."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,66 +37,102 @@ class Regimes(Partition):
     ----------
     significant : bool
     components : list of RegimeComponent
-        Empty, or every regime: the main one first, then by falling size. They are disjoint.
+        Empty, or every regime, by falling share. Their cores are disjoint.
     loops : list of RegimeLoop
         The independent significant loops, longest-lived first.
     core : ndarray, Series or DataArray
-        The number of the component that holds each row or, if there are only
-        loops, of the loop whose cycle does. -1 for other rows.
+        The number of the component that a row belongs to surely, being above its pass
+        or, if there are only loops, of the loop whose cycle holds it. -1 for other rows.
     labels : ndarray, Series or DataArray
-        A regime for every row. A row climbs the density, by steps to its densest
-        near neighbour, until it reaches a component; with only loops, it takes the
+        A regime for every row: the peak that it climbs to or, with only loops, the
         nearest. -1 for a row with a missing value, and throughout if there are no regimes.
-    noise : ndarray of shape (thresholds, 2)
-        The lifespan that a component, or a loop, had to exceed.
+    gaussian_p : float
+        The chance that Gaussian noise would be as lopsided, as hollow, or as heavy or
+        light in the tails. NaN for the paper's test.
+    sensitivity : float
+        The shallowest dip, as a part of the peak density, that this record would show
+        about half the time; 1 if it is too short to show any. NaN without views.
     bifiltration : Bifiltration
     test
-        The resolved `null`, `surrogates`, `alpha` and `seed`.
+        The resolved `null`, `surrogates`, `alpha`, `seed` and `views`.
     """
 
     components: list[RegimeComponent]
     loops: list[RegimeLoop]
-    noise: Floats
     bifiltration: Bifiltration
     test: Test
-    sightings: list[list[Sighting]] = field(repr=False)  # every significant bar, by degree
-    row_core: Integers = field(repr=False)  # `core` as a plain array
+    found: Verdict = field(repr=False)  # all that Go found, with the caller's row numbers
 
     @classmethod
     def of(cls, found: Verdict, numbering: CompleteRows, b: Bifiltration, test: Test) -> Self:
-        def described(kind: type, degree: int, shapes: list[Any]) -> list[Any]:
-            at = b.thresholds
-            return [
-                kind(birth, death, shape, threshold=at[i], thresholds=(at[j], at[k]), p_value=p, dip=dip)
-                for ((i, birth, death, p, dip), j, k), shape in zip(
-                    found.features[degree], shapes, strict=True
-                )
-            ]
-
-        components = described(RegimeComponent, 0, numbering.to_callers(found.members))
-        loops = described(RegimeLoop, 1, numbering.to_callers(found.loops))
         core, labels = (numbering.spread(values, -1) for values in (found.core, found.labels))
+        found = found.renumbered(numbering.to_callers)._replace(core=core, labels=labels)
+        components, loops = described(found.features)
         return cls(
-            *(components, loops, found.levels, b, test, found.sightings, core),
+            *(components, loops, b, test, found),
             row_labels=labels,
             layout=b.layout,
             names=tuple(range(len(components or loops))),
-            significant=bool(components or loops),
+            significant=bool(found.features),
             points=b.points,
             projection=b.projection,
+            label_axes=found.label_axes,
         )
 
-    def unwrap(self) -> Verdict:
-        """The inverse of `of`, but with the rows still numbered as the caller's."""
-        place = self.bifiltration.thresholds.index
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for values in (self.found.core, self.found.levels):
+            if values is not None:
+                values.setflags(write=False)
 
-        def feature(f: RegimeComponent | RegimeLoop) -> tuple[Sighting, int, int]:
-            first, last = map(place, f.thresholds)
-            return Sighting(place(f.threshold), f.birth, f.death, f.p_value, f.dip), first, last
+    @property
+    def gaussian_p(self) -> float:
+        return self.found.gaussian_p
 
-        features = [[feature(c) for c in self.components], [feature(loop) for loop in self.loops]]
-        rows = [c.members for c in self.components], [loop.parts for loop in self.loops]
-        return Verdict(self.noise, self.sightings, features, *rows, self.row_core, self.row_labels)
+    @property
+    def sensitivity(self) -> float:
+        return self.found.sensitivity
+
+    @cached_property
+    def noise(self) -> Floats:
+        """The lifespan that a component, or a loop, of the full space must exceed, by threshold.
+
+        If the verdict did not need them, the first use runs the method on every surrogate.
+        """
+        found = levels(self.bifiltration, self.test) if self.found.levels is None else self.found.levels
+        found.setflags(write=False)
+        return found
+
+    @property
+    def candidates(self) -> pd.DataFrame:
+        """The regimes and then the near misses, the best first.
+
+        The columns are `kind`; `view`, in words; `share` of the rows; `dip`, in standard
+        errors; `depth`, the dip as a part of the density; `p`; `significant`; and `reason`.
+        """
+        return _export.verdict.candidates(self)
+
+    def near_miss(self, candidate: int) -> Partition:
+        """Split the rows at a peak that was not significant, by its row in `candidates`.
+
+        Regime 1 is the peak, and regime 0 all other rows. The result is marked as not significant.
+        """
+        misses = {i: c for i, c in enumerate(self.found.candidates) if c.rows.size and c.degree == 0}
+        if candidate not in misses:
+            choice = f"choose from {list(misses)}" if misses else "this result has none"
+            raise ValueError(f"candidate {candidate!r} is not a peak that was nearly significant; {choice}")
+        miss, labels = misses[candidate], np.where(self.bifiltration.complete.mask, 0, -1)
+        labels[miss.rows] = 1
+        return Partition(
+            row_labels=labels,
+            layout=self.layout,
+            names=(0, 1),
+            significant=False,
+            points=self.points,
+            projection=self.projection,
+            label_axes=miss.view,
+            origin=f"from candidate {candidate}, a near miss (p = {miss.p_value:.2g})",
+        )
 
     @property
     def missing(self) -> int:
@@ -124,41 +140,30 @@ class Regimes(Partition):
         return self.bifiltration.missing
 
     @property
+    def row_core(self) -> Integers:
+        """`core` as a plain array."""
+        return self.found.core
+
+    @property
     def core(self) -> Any:
         return self.layout.label(self.row_core, "core")
 
     def __repr__(self) -> str:
-        return _export.report.describe_regimes(self)
+        return _export.verdict.describe(self)
 
     def _repr_html_(self) -> str:
-        return _export.report.html_verdict(self)
+        return _export.verdict.html(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The verdict and its table, ready for JSON."""
-        return _export.report.summary(self)
-
-    def predict(
-        self,
-        data: Any,
-        *,
-        sample_dim: str | None = None,
-        member_dim: str | None = None,
-        workers: int | None = None,
-    ) -> Any:
-        """Label new data: after the fitted EOFs and scaling, a row takes the nearest fitted row's label.
-
-        Columns are matched by name, and grid cells by position on the globe. A row
-        with a missing value gets -1.
-        """
-        dims = {"sample_dim": sample_dim, "member_dim": member_dim}
-        return predict(self.bifiltration, self.row_labels, data, Runner(workers), **dims)
+        return _export.verdict.summary(self)
 
     def composite(self, field: Any = None, *, core: bool = False) -> xr.DataArray:
         """As `Partition.composite`, over all the rows of each regime or its `core` only."""
         return Partition.composite(self._cores() if core else self, field)
 
     def _cores(self) -> Self:
-        return replace(self, row_labels=self.row_core)
+        return replace(self, row_labels=self.found.core)
 
     def stability(
         self,
@@ -179,7 +184,7 @@ class Regimes(Partition):
         from .stability import stability
 
         runner = Runner(workers, max_memory, progress)
-        return stability(self.bifiltration, self.unwrap(), draws, block, seed, executor, runner)
+        return stability(self.bifiltration, self.found, draws, block, seed, executor, runner)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the bifiltration with its noise levels, and ring what is significant."""

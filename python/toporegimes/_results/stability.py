@@ -1,6 +1,5 @@
 """How often each regime recurs when the record is redrawn in blocks."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,8 +8,10 @@ import xarray as xr
 from .._engine import calls
 from .._engine.answers import Verdict
 from .._engine.job import Executor, Runner
+from .._engine.settings import limit
 from .._types import whole
 from .cloud import RankedCloud
+from .noise import as_ranked
 
 
 def stability(
@@ -22,19 +23,15 @@ def stability(
     executor: Executor | None,
     runner: Runner,
 ) -> xr.DataArray:
-    draws, counts = whole("draws", draws, 1, 100_000), np.zeros(0)
-    if found.members or found.loops:
-        complete, method = b.complete, b.method
-        if callable(method.density):  # each row keeps the density that it had
-            method = replace(method, density=complete.take(b.row_density))
-        found = found._replace(
-            members=complete.from_callers(found.members), loops=complete.from_callers(found.loops)
-        )
+    draws, counts = whole("draws", draws, 1, limit("draws")), np.zeros(0)
+    if found.features:
+        complete = b.complete
+        found = found.renumbered(complete.from_callers)._replace(labels=complete.take(found.labels))
         block, seed = None if block is None else whole("block", block, 1), whole("seed", seed, 0)
         task = partial(
             calls.recurrences,
             points=complete.take(b.points),
-            method=method,
+            method=as_ranked(b),  # each row keeps the density that a function gave it
             found=found,
             block=block,
             seed=seed,

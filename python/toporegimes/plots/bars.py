@@ -49,7 +49,7 @@ def _draw_test(ax: Any, r: Regimes, nudge: float, top: float) -> None:
         [(f"components of {counted} or more", COMPONENT, "--"), ("loops", LOOP, ":")]
     ):
         ax.plot(thresholds, r.noise[:, degree], style, color=colour, label=f"noise: {name}", zorder=1)
-        where, lifespans = sighted(r, r.sightings[degree])
+        where, lifespans = sighted(r, r.found.sightings[degree])
         at = where + nudge * (2 * degree - 1), np.minimum(lifespans, top)
         ax.plot(*at, linestyle="", **_MARKS[("component", "loop")[degree]])  # it may not be among the longest
         x, y = x + at[0].tolist(), y + at[1].tolist()

@@ -5,20 +5,13 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-_MEASURES = {
-    "h0": ("end", ["birth", "death"]),
-    "h1": ("end", ["birth", "death"]),
-    "sightings": ("measure", ["slice", "birth", "death", "p_value", "dip"]),
-    "features": ("property", ["slice", "birth", "death", "p_value", "dip", "first_slice", "last_slice"]),
-}
 
-
-def add_ragged(out: xr.Dataset, variable: str, name: str, over: str, pieces: list[Any]) -> None:
+def add_ragged(out: xr.Dataset, variable: str, over: str, pieces: list[Any]) -> None:
     """Store pieces end to end, with their lengths, as CF's contiguous ragged arrays do."""
     dims: tuple[str, ...] = (f"{variable}_item",)
-    if name in _MEASURES:
-        dims += (_MEASURES[name][0],)
-        out.coords[dims[1]] = _MEASURES[name][1]
+    if pieces[0].ndim == 2:  # bars
+        dims += ("end",)
+        out.coords["end"] = ["birth", "death"]
     out[variable] = dims, np.concatenate(pieces)
     out[f"{variable}_count"] = over, [len(piece) for piece in pieces], {"sample_dimension": dims[0]}
 

@@ -2,14 +2,12 @@
 
 import json
 import os
-from dataclasses import asdict
 from typing import Any
 
 import xarray as xr
 
 from ... import __version__
 from ..._data.layout import Layout
-from ..._engine.settings import Test
 from ..._read.lock import LOCK
 from ..._read.netcdf import opened
 from ..._results.bifiltration import Bifiltration
@@ -19,18 +17,19 @@ from ..._types import require
 from ..atomic import replacing
 from .coordinates import dumps, loads
 from .layouts import add_layout, restore_layout
+from .migration import from_format_1
 from .partitions import add_partition, partition_settings, restore_partition
 from .slices import add_bifiltration, method_settings, restore_bifiltration
-from .verdict import add_verdict, restore_verdict
+from .verdict import add_verdict, restore_verdict, verdict_settings
 
-FORMAT = 1
+FORMAT = 2
 
 
 def to_dataset(b: Bifiltration, r: Regimes | None = None) -> xr.Dataset:
     out = xr.Dataset(coords={"threshold": list(b.thresholds), "degree": [0, 1]})
     by_row, by_column = add_bifiltration(out, b)
     by_row |= add_verdict(out, r) if r else {}
-    settings = method_settings(b) | ({"test": asdict(r.test)} if r else {})
+    settings = method_settings(b) | (verdict_settings(r) if r else {})
     return _finish(out, settings, rows=(b.layout, by_row), columns=(b.projection.columns, by_column))
 
 
@@ -81,8 +80,10 @@ def open(path: str | os.PathLike[str] | xr.Dataset) -> Bifiltration | Partition:
 
 def _restore(saved: xr.Dataset) -> Bifiltration | Partition:
     settings, layouts = json.loads(saved.attrs["settings"]), loads(saved.attrs["layouts"])
+    if saved.attrs["toporegimes_format"] == 1:
+        saved, settings = from_format_1(saved, settings)
     parts = {role: restore_layout(saved, described) for role, described in layouts.items()}
     if "partition" in settings:
         return restore_partition(saved, settings, parts["rows"], parts.get("columns"))
     b = restore_bifiltration(saved, settings, parts["rows"], parts["columns"])
-    return restore_verdict(saved, b, Test(**settings["test"])) if "test" in settings else b
+    return restore_verdict(saved, b, settings) if "test" in settings else b

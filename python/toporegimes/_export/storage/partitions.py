@@ -20,6 +20,8 @@ def add_partition(out: xr.Dataset, p: Partition) -> tuple[dict[str, Any], dict[s
     out.coords["regime"] = p.named(np.arange(p.count))
     if isinstance(p, KMeansPartition):
         out["centres"], out["noise"] = (("regime", "axis"), p.centres), ("surrogate", p.noise)
+    if p.label_axes is not None:
+        out["label_axes"] = "label_axes_item", p.label_axes.ravel()
     by_row = {"labels": p.row_labels}
     if p.points is None or p.projection is None:
         return by_row, {}
@@ -45,6 +47,8 @@ def restore_partition(
     if columns is not None:
         parts["projection"] = restore_projection(saved, columns)
         parts["points"] = np.ascontiguousarray(floats("points").reshape(-1, rows.size).T)
+    if "label_axes" in saved:
+        parts["label_axes"] = floats("label_axes").reshape(-1, parts["points"].shape[1])
     if "kmeans" not in settings:
         return Partition(**parts)
     return KMeansPartition(**parts, **settings["kmeans"], centres=floats("centres"), noise=floats("noise"))

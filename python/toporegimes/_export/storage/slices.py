@@ -30,7 +30,7 @@ def add_bifiltration(out: xr.Dataset, b: Bifiltration) -> tuple[dict[str, Any], 
         for s in b
     ]
     for name in slices[0]:
-        add_ragged(out, name, name, "threshold", [s[name] for s in slices])
+        add_ragged(out, name, "threshold", [s[name] for s in slices])
     by_kept = {"mean": p.mean, "weights": p.weights, "basis": p.basis}
     by_column = {name: p.spread(values) for name, values in by_kept.items() if values is not None}
     return {"density": b.row_density, "points": b.points.T}, {"kept": p.kept.astype(np.int8), **by_column}

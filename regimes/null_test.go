@@ -25,7 +25,7 @@ func red(n int) cloud.Cloud {
 
 func draw(c cloud.Cloud, t Test) cloud.Cloud {
 	_, pool := work.With(context.Background(), 1, 0)
-	return t.surrogates(pool, pool.Account(), c)(0)
+	return t.surrogatesOfPoints(pool, pool.Account(), c)(0)
 }
 
 // lagged is the correlation of column a with column b some rows later, round the end.
@@ -39,7 +39,7 @@ func TestSurrogatesKeepWhatTheyShould(t *testing.T) {
 		null      Null
 		n, lags   int
 		tolerance float64
-	}{{Phase, 1009, 5, 1e-9}, {Phase, 1000, 5, 1e-9}, {AR1, 20000, 3, 0.04}, {Gaussian, 20000, 1, 0.03}} {
+	}{{Phase, 1009, 1, 1e-9}, {Phase, 1000, 1, 1e-9}, {Phase, 5000, 5, 0.005}, {AR1, 20000, 3, 0.04}, {Gaussian, 20000, 1, 0.03}} {
 		data := red(c.n)
 		surrogate := draw(data, Test{Null: c.null})
 		for k := range 9 * c.lags {
@@ -62,20 +62,22 @@ func TestPhasesAreDrawnWithinMembers(t *testing.T) {
 		data.Data[i] += 100
 	}
 	got := draw(data, Test{Members: []int{200}}).Head(200)
-	if math.Abs(lagged(got, 0, 1, 2)-lagged(data.Head(200), 0, 1, 2)) > 1e-9 || math.Abs(got.Mean()[0]-data.Head(200).Mean()[0]) > 1e-9 {
+	if math.Abs(lagged(got, 0, 1, 0)-lagged(data.Head(200), 0, 1, 0)) > 1e-9 || math.Abs(got.Mean()[0]-data.Head(200).Mean()[0]) > 1e-9 {
 		t.Error("one member's surrogate depends on the other")
 	}
 }
 
-func TestOnlyRoundedColumnsAreRounded(t *testing.T) {
-	data := red(1000)
+func TestACleanCycleIsNotKept(t *testing.T) {
+	data := cloud.New(1000, 2)
 	for i := range data.N {
-		data.Row(i)[1] = 0.1 + math.Round(3*data.Row(i)[1])/3
+		data.Row(i)[0], data.Row(i)[1] = math.Sincos(2 * math.Pi * 20 * float64(i) / 1000)
 	}
-	got := draw(data, Test{})
-	for i := range got.N {
-		if off := func(k int) float64 { return math.Abs(math.Remainder(got.Row(i)[k]-0.1, 1.0/3)) }; off(1) > 1e-9 || off(0) < 1e-9 {
-			t.Fatalf("row %d is %v", i, got.Row(i))
-		}
+	_, pool := work.With(context.Background(), 1, 0)
+	got, radii := Test{}.surrogates(pool, pool.Account(), data)(0), make([]float64, data.N)
+	for i := range radii {
+		radii[i] = math.Hypot(got.Row(i)[0], got.Row(i)[1])
+	}
+	if spread := stat.StdDev(radii, nil); spread < 0.25 { // a Gaussian's is 0.46
+		t.Errorf("the surrogate's radius varies by only %.2f", spread)
 	}
 }

@@ -1,0 +1,154 @@
+package regimes
+
+import (
+	"context"
+	"slices"
+
+	"toporegimes/internal/cloud"
+	"toporegimes/internal/order"
+	"toporegimes/internal/relief"
+	"toporegimes/ph"
+)
+
+// So many of the longest splits and loops, in up to so many slices, are screened for a
+// dip that the views have not explained. They affect the answer only in rare cases.
+const screenedBars, screenedSlices = 3, 20
+
+// needsLifespans reports whether the full space may add to what the views found. If not,
+// the lifespans of surrogates, which cost far more than all else, cannot change the verdict.
+func (e *Examination) needsLifespans() bool {
+	if e.Spread.Dim == 1 {
+		return false // the one view is the whole
+	}
+	step := (len(e.Slices) + screenedSlices - 1) / screenedSlices
+	open := make([]bool, (len(e.Slices)+step-1)/step)
+	e.pool.For(len(open), func(worker, k int) {
+		s := e.Slices[k*step]
+		for _, split := range s.Splits {
+			a, b := e.facing(split.Members, split.Partners)
+			open[k] = open[k] || e.basinOf[a] == e.basinOf[b] && split.Death > e.step && e.splitDip(worker, e.paths, a, b, nil).score > e.flatBar()
+		}
+		for _, loop := range s.Loops[:min(len(s.Loops), screenedBars)] {
+			cycle := loop.Parts[0]
+			if open[k] || e.Spread.Dim == 2 && slices.ContainsFunc(e.holes, func(l viewLoop) bool { return e.encloses(cycle, l.dip) }) {
+				continue // a plane of two columns is the full space
+			}
+			_, reason := e.weighLoop(cycle, loop.Filling[:], loop.Bar)
+			open[k] = reason == Significant
+		}
+	})
+	return slices.Contains(open, true)
+}
+
+// weighLoop returns the hollow in a loop of the full space, and what then stands against it.
+func (e *Examination) weighLoop(cycle, filling []int, bar ph.Bar) (hollow, Reason) {
+	h := e.hollowIn(cycle, filling)
+	if h.pValue > e.Alpha || h.errors == 0 {
+		return h, NoDip
+	}
+	basins := slices.Compact(slices.Sorted(slices.Values(order.Gather(e.basinOf, cycle))))
+	return h, e.objection(h.eye, h.depth, bar, len(basins))
+}
+
+// A fullSpace gathers the bars that outlive the surrogates' and have a real dip.
+type fullSpace struct {
+	*Examination
+	scale      lifespanScale
+	witnesses  []*survey // the views in which a split may show its dip
+	sightings  [2][]Sighting
+	components componentRegister
+	loops      loopRegister
+	misses     []Candidate
+}
+
+func (e *Examination) judgeFullSpace(ctx context.Context, scale lifespanScale) *fullSpace {
+	j := &fullSpace{Examination: e, scale: scale, witnesses: e.surveys}
+	if holes := allDips(e.surveys, relief.Hole); len(holes) > 0 && holes[0].score > e.flatBar() {
+		j.witnesses = e.outOfShadow(holes[0].survey)
+	}
+	for i := range e.Slices {
+		j.examine(ctx, i)
+	}
+	return j
+}
+
+func (j *fullSpace) outlives(slice, degree int, bar ph.Bar) bool {
+	return j.scale.score(slice, degree, bar) > j.scale.bar
+}
+
+// examine tests the bars of slice i, and registers those that pass.
+func (j *fullSpace) examine(ctx context.Context, i int) {
+	s, rows := j.Slices[i], j.Ranking[:j.Sizes[i]]
+	opts := ph.Options{LeastSide: j.leastSize, Trace: j.loops.cycles}
+	for k := 1; k < len(s.H0) && opts.Splits < ph.MaxTop && j.outlives(i, 0, s.H0[k]); k++ {
+		if s.Sizes[k] >= j.leastSize(len(rows)) {
+			opts.Splits++
+		}
+	}
+	for opts.Top < min(len(s.H1), ph.MaxTop) && j.outlives(i, 1, s.H1[opts.Top]) {
+		opts.Top++
+	}
+	if opts.Splits+opts.Top == 0 {
+		return
+	}
+	// Sides and cycles are worked out only now that it is known which are wanted.
+	detail, err := ph.Persistence(ctx, cloud.Take(points(j.pool, j.Points), rows).Dense(), opts)
+	j.pool.Fail(err)
+	for _, split := range slices.Backward(detail.Splits) {
+		// Tied edges may fall in another order here. A gap of one step is rounding.
+		if !j.outlives(i, 0, split.Bar) || j.Null != Paper && split.Death <= j.step {
+			continue
+		}
+		f, partners := Feature{Members: order.Gather(rows, split.Members)}, order.Gather(rows, split.Partners)
+		flat, reason := 1.0, NoDip
+		a, b := j.facing(f.Members, partners)
+		if d := j.splitDip(0, j.paths, a, b, j.witnesses); d.survey != nil {
+			if f.Dip, f.Depth, flat = d.Errors, d.depth(), j.flatP(d); flat <= j.Alpha {
+				reason = Significant
+			}
+		}
+		if j.sight(&f, i, split.Bar, flat, reason) {
+			j.components.add(f, j.Spread.N, partners)
+		}
+	}
+	var passed []sightedLoop
+	for _, loop := range detail.Loops {
+		f := newLoop(loop, rows)
+		h, reason := j.weighLoop(f.Parts[0], order.Gather(rows, loop.Filling[:]), loop.Bar)
+		if f.Dip, f.Depth = h.errors, h.depth; j.sight(&f, i, loop.Bar, h.pValue, reason) {
+			passed = append(passed, sightedLoop{f, loop})
+		}
+	}
+	j.loops.add(passed)
+}
+
+// sight records a bar that outlives the noise, with the p-value of its dip and any reason
+// against it, which the paper's test does not ask for. It reports whether the bar is a regime.
+func (j *fullSpace) sight(f *Feature, slice int, bar ph.Bar, flat float64, reason Reason) bool {
+	degree := min(len(f.Parts), 1)
+	score, threshold := j.scale.score(slice, degree, bar), j.thresholds[slice]
+	f.Sighting = Sighting{bar, slice, j.scale.pValue(score), f.Dip, score}
+	f.Threshold, f.Thresholds = threshold, [2]float64{threshold, threshold}
+	if j.Null != Paper {
+		if f.PValue = max(f.PValue, flat); reason != Significant {
+			j.misses = append(j.misses, f.candidate(reason, j.Spread.N))
+			return false
+		}
+	}
+	j.sightings[degree] = append(j.sightings[degree], f.Sighting)
+	return true
+}
+
+// flatP is the chance that a plateau would have so deep a dip, in its section or in any view.
+func (e *Examination) flatP(d dip) float64 {
+	if e.Null == Paper {
+		return 0
+	} else if d.view != nil || d.score <= e.flatBar() {
+		return e.flat.pValue(d.score)
+	}
+	deepest := e.plateaus([]*survey{d.survey}, d.score, e.surrogates)
+	for draw := range min(len(deepest), len(e.flat)) { // the draws have the same signs
+		deepest[draw] = max(deepest[draw], e.flat[draw])
+	}
+	return deepest.pValue(d.score)
+}

@@ -1,0 +1,108 @@
+package regimes
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"toporegimes/internal/cloud"
+	"toporegimes/internal/vec"
+)
+
+// These affect the answer.
+const (
+	probesPerQuarter = 6
+	// A hole's place is the rows within two of its radii. Places overlap and there are two
+	// widths, so noise has about this many chances in each.
+	placeRadii, chancesPerPlace = 2, 8
+	// The hollows get this part of alpha, and the views the rest.
+	hollowShare = 0.2
+	// The rows of a cycle were chosen for being dense, which is worth about this many standard errors.
+	rimSelection = 1
+)
+
+// hollowWidths are kernel deviations, in radii of the hole. A wide kernel suits a thick rim,
+// and a narrow one a filament.
+var hollowWidths = [...]float64{0.4, 0.15}
+
+// A hollow is the fall in density from a loop of the full space to the centre of its hole.
+// A threshold can carve a long-lived loop out of a flat density, but cannot empty it.
+type hollow struct {
+	errors, depth float64
+	pValue        float64 // Bonferroni's bound on the chance that a plateau has one as deep, anywhere
+	eye
+}
+
+// hollowIn measures from the two weaker quarters of a cycle to the centre of the triangle that
+// fills it, with kernel sums over all the rows. A filament has too few rows at any one place
+// for the weakest point of its rim, which a view takes, to be sure.
+func (r *record) hollowIn(cycle, filling []int) hollow {
+	corners := cloud.Take(r.Centres, filling)
+	centre, radius := corners.Mean(), 0.0
+	for i := range corners.N {
+		radius += floats.Distance(centre, corners.Row(i), 2) / float64(corners.N)
+	}
+	best := hollow{pValue: 1}
+	if r.Spread.Dim < 2 || len(cycle) < 4 || !(radius > 0) {
+		return best
+	}
+	for _, width := range hollowWidths {
+		within := make([]float64, r.Spread.N)
+		r.addKernel(within, 1, width*radius, centre, -1)
+		var quarters [4][]float64
+		for q := range quarters {
+			arc := cycle[q*len(cycle)/4 : (q+1)*len(cycle)/4]
+			quarters[q] = make([]float64, r.Spread.N)
+			probes := min(len(arc), probesPerQuarter)
+			for k := range probes {
+				row := arc[(2*k+1)*len(arc)/(2*probes)]
+				r.addKernel(quarters[q], 1/float64(2*probes), width*radius, r.Centres.Row(row), row)
+			}
+		}
+		slices.SortFunc(quarters[:], func(a, b []float64) int { return cmp.Compare(floats.Sum(a), floats.Sum(b)) })
+		excess := floats.AddTo(quarters[0], quarters[0], quarters[1])
+		rim := floats.Sum(excess)
+		floats.Sub(excess, within)
+		if errors := r.standardErrors(excess); errors > best.errors {
+			best.errors, best.depth = errors, floats.Sum(excess)/rim
+		}
+	}
+	if best.errors > 0 {
+		near := 1.0
+		for i := range r.Spread.N {
+			if vec.Distance(centre, r.Spread.Row(i)) < placeRadii*placeRadii*radius*radius {
+				near++
+			}
+		}
+		t := distuv.StudentsT{Sigma: 1, Nu: float64(max(len(r.blocks.Ends)-1, 1))}
+		best.pValue = min(1, chancesPerPlace/hollowShare*float64(r.Spread.N)/near*t.Survival(best.errors-rimSelection))
+		best.eye = eye{chart{r.fitPlane(cycle).axes, centre}, []float64{0, 0}}
+	}
+	return best
+}
+
+// addKernel adds each row's weight in a Gaussian kernel at a place, but for one row.
+func (r *record) addKernel(weights []float64, scale, deviation float64, at []float64, but int) {
+	const negligible = 12 // in the exponent
+	r.pool.Check()
+	for i := range weights {
+		if d := vec.Distance(at, r.Spread.Row(i)) / (2 * deviation * deviation); d < negligible && i != but {
+			weights[i] += float64(scale * math.Exp(-d))
+		}
+	}
+}
+
+// standardErrors returns the sum of a value over the rows, in standard errors. They come from
+// the blocks, and are never less than those of independent rows.
+func (r *record) standardErrors(values []float64) float64 {
+	whole, from, squares := floats.Sum(values), 0, 0.0
+	for block, to := range r.blocks.Ends {
+		excess := floats.Sum(values[from:to]) - float64(r.blocks.Shares[block]*whole)
+		squares, from = squares+float64(excess*excess), to
+	}
+	blocks := float64(len(r.blocks.Ends))
+	return whole / math.Sqrt(max(squares*blocks/max(blocks-1, 1), floats.Dot(values, values)+0.1))
+}
