@@ -8,15 +8,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .. import _export, plots
+from .. import _export
 from .._data.complete import CompleteRows
 from .._engine.answers import Verdict
 from .._engine.job import Executor, Runner
 from .._engine.settings import Test
 from .._types import Floats, Integers
 from .bifiltration import Bifiltration
+from .drawing import Drawing
 from .features import RegimeComponent, RegimeLoop, described
 from .noise import levels
 from .partition import Partition
@@ -24,11 +24,10 @@ from .partition import Partition
 if TYPE_CHECKING:
     import pandas as pd
     import xarray as xr
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False)
-class Regimes(Partition):
+class Regimes(Drawing):
     """Whether the data has regimes, and which. Print it for the verdict.
 
     It is a Partition, with all of its methods.
@@ -186,18 +185,6 @@ class Regimes(Partition):
         runner = Runner(workers, max_memory, progress)
         return stability(self.bifiltration, self.found, draws, block, seed, executor, runner)
 
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw the bifiltration with its noise levels, and ring what is significant."""
-        return plots.bars.draw_bifiltration(self.bifiltration, ax, self)
-
-    def plot_regimes(self, ax: Axes | None = None) -> Axes:
-        """Draw the cloud with its significant components and loops."""
-        return plots.clouds.draw_regimes(self, ax)
-
-    def plot_composites(self, field: Any = None, *, core: bool = False, **options: Any) -> NDArray[Any]:
-        """As `Partition.plot_composites`, over all the rows of each regime or its `core` only."""
-        return Partition.plot_composites(self._cores() if core else self, field, **options)
-
     def to_dataset(self) -> xr.Dataset:
         """Return the whole result as plain variables and attributes."""
         return _export.to_dataset(self.bifiltration, self)
@@ -205,10 +192,3 @@ class Regimes(Partition):
     def to_netcdf(self, path: str | os.PathLike[str]) -> None:
         """Save the result, atomically, for `toporegimes.open` or xarray alone."""
         _export.save(self.to_dataset(), path)
-
-    def to_html(self, path: str | os.PathLike[str], *, field: Any = None, title: str = "Regimes") -> None:
-        """Write an explorer: one page that works offline. It maps composites of `field`, or of the EOFs."""
-        drawable = field is not None or len(self.bifiltration.projection.columns.dims) <= 2
-        _export.explorer.write_page(
-            self, path, self.composite(field) if self.significant and drawable else None, title
-        )
