@@ -25,6 +25,21 @@ var exp2Table = func() (table [12][4]float64) {
 	return table
 }()
 
+// wideExp2Table is the same for AVX-512: 2^(i/16) for each i, the cutoff, the number
+// whose last bit is worth a sixteenth, and the Taylor series of 2^-x.
+//
+//lint:ignore U1000 the assembly reads it
+var wideExp2Table = func() (table [24]float64) {
+	for i := range 16 {
+		table[i] = math.Exp2(float64(i) / 16)
+	}
+	table[16], table[17], table[18] = cutoff, 3<<47, 1
+	for k := 1; k <= 5; k++ {
+		table[18+k] = -table[17+k] * math.Ln2 / float64(k)
+	}
+	return table
+}()
+
 //go:noescape
 func distancesAVX2(dst *Vector, p *float64, dim int, block *float64, limit float64) Mask
 

@@ -250,14 +250,26 @@ done:
 #define TERM(offset) VMOVUPD offset(R8), Y12; EACH(HORNER)
 #define FINISH(at, acc, t, u) VPSLLQ $52, u, u; VPADDQ u, t, t; VADDPD at(DI), t, u; VMOVUPD u, at(DI)
 
+// With AVX-512, -x is rounded to sixteenths. WIDE_REDUCE leaves that in t and the rest
+// in acc, and by its last four bits picks a power of two from Z16 and Z17. So a short
+// series does for the rest; VSCALEFPD then applies the whole part of t.
+#define WIDE_FUSED_SQUARE(at, acc, t, u) VSUBPD at(SI), Z12, t; VFMADD231PD t, t, acc
+#define WIDE_REDUCE(at, acc, t, u) \
+	VMINPD Z18, acc, acc; VSUBPD acc, Z19, u; VSUBPD Z19, u, t; VADDPD t, acc, acc; VPERMI2PD Z17, Z16, u
+#define WIDE_FINISH(at, acc, t, u) \
+	VMOVAPD Z25, Z2; VFMADD213PD Z24, acc, Z2; VFMADD213PD Z23, acc, Z2; VFMADD213PD Z22, acc, Z2; \
+	VFMADD213PD Z21, acc, Z2; VFMADD213PD Z20, acc, Z2; VMULPD u, Z2, u; VSCALEFPD t, u, u; \
+	VADDPD at(DI), u, t; VMOVUPD t, at(DI)
+
 // func gaussiansAVX2(sums *float64, count int, p *float64, dim int, blocks *float64) float64
 TEXT ·gaussiansAVX2(SB), NOSPLIT, $0-48
 	MOVQ    sums+0(FP), DI
 	MOVQ    count+8(FP), DX
 	MOVQ    blocks+32(FP), SI
+	VXORPD  Y14, Y14, Y14
+	IF_AVX512(wide)
 	LEAQ    ·exp2Table(SB), R8
 	VMOVUPD 32(R8), Y13
-	VXORPD  Y14, Y14, Y14
 
 block:
 	MOVQ p+16(FP), BX
@@ -282,10 +294,48 @@ axis:
 	DECQ    DX
 	JNZ     block
 	VMOVAPD Y14, Y0
+
+done:
 	TOTAL
 	VMOVSD  X0, ret+40(FP)
 	VZEROUPPER
 	RET
+
+wide:
+	LEAQ         ·wideExp2Table(SB), R8
+	VMOVUPD      (R8), Z16
+	VMOVUPD      64(R8), Z17
+	VBROADCASTSD 128(R8), Z18
+	VBROADCASTSD 136(R8), Z19
+	VBROADCASTSD 144(R8), Z20
+	VBROADCASTSD 152(R8), Z21
+	VBROADCASTSD 160(R8), Z22
+	VBROADCASTSD 168(R8), Z23
+	VBROADCASTSD 176(R8), Z24
+	VBROADCASTSD 184(R8), Z25
+
+wideBlock:
+	MOVQ p+16(FP), BX
+	MOVQ dim+24(FP), CX
+	BOTH(WIDE_ZERO)
+
+wideAxis:
+	VBROADCASTSD (BX), Z12
+	BOTH(WIDE_FUSED_SQUARE)
+	ADDQ $8, BX
+	ADDQ $128, SI
+	DECQ CX
+	JNZ  wideAxis
+	BOTH(WIDE_REDUCE)
+	BOTH(WIDE_FINISH)
+	VADDPD        Z9, Z8, Z8
+	VADDPD        Z8, Z14, Z14
+	ADDQ          $128, DI
+	DECQ          DX
+	JNZ           wideBlock
+	VEXTRACTF64X4 $1, Z14, Y0
+	VADDPD        Y14, Y0, Y0
+	JMP           done
 
 #define SCALED(at, acc, t, u) VMULPD at(SI), Y12, acc
 #define SPREAD(at, acc, t, u) VMOVUPD at(DI), t; VFMADD231PD Y12, acc, t; VMOVUPD t, at(DI)
