@@ -32,7 +32,7 @@ func estimate(t testing.TB, e density.Estimator, x *mat.Dense) density.Estimate 
 }
 
 func TestKDEIsAMixtureOfNormals(t *testing.T) {
-	for _, n := range []int{5, 400, 800, 1200} { // one to four tiles
+	for _, n := range []int{5, 400, 700, 1024, 1200} { // one to five tiles
 		x := sample(n, 3)
 		var covariance mat.SymDense
 		stat.CovarianceMatrix(&covariance, x, nil)

@@ -22,7 +22,7 @@ type Estimator interface {
 type Estimate struct {
 	Values      []float64
 	Ties        []float64 // if not nil, it orders the rows that have equal values
-	Approximate bool      // the gridded kernel estimate was used
+	Approximate bool      // the kernel was summed on a grid, or cut short
 }
 
 // Ranking returns the rows from densest to sparsest, or the reverse. Rows that

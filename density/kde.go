@@ -3,7 +3,6 @@ package density
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -12,7 +11,6 @@ import (
 
 	"toporegimes/internal/cloud"
 	"toporegimes/internal/order"
-	"toporegimes/internal/vec"
 	"toporegimes/internal/work"
 )
 
@@ -20,13 +18,16 @@ import (
 // kernel so outweighs all the others that their sum is lost to rounding.
 const MaxKDEColumns = 32
 
+// These say which clouds get an approximate sum, and so affect the answer.
+const maxGridColumns, leastTruncated = 4, 50_000
+
 // KDE is a Gaussian kernel estimate whose covariance is the data's times the
 // square of a factor. The zero value is SciPy's gaussian_kde: Scott's rule.
 type KDE struct {
 	Factor    float64 // if positive, it replaces the rule
 	Silverman bool    // Silverman's rule in place of Scott's
-	// Exact forbids the gridded estimate, which large clouds of up to four columns
-	// otherwise get. That takes linear time, with a relative error under 1e-3.
+	// Exact forbids the estimates that large clouds otherwise get, whose relative error
+	// is under 1e-3: a grid up to four columns, and beyond that a kernel cut short.
 	Exact bool
 }
 
@@ -38,12 +39,14 @@ func (k KDE) Estimate(ctx context.Context, points *mat.Dense) (Estimate, error) 
 		pool.Fail(err)
 		white := cloud.Cloud{Data: whitened.RawMatrix().Data, N: c.N, Dim: c.Dim}
 		var sums []float64
-		if !k.Exact && c.Dim <= 4 && c.N > 10_000*max(c.Dim, 3) {
+		if !k.Exact && c.Dim <= maxGridColumns && c.N > 10_000*max(c.Dim, 3) {
 			sums = griddedSums(pool, account, white)
+		} else if !k.Exact && c.N > leastTruncated {
+			sums = truncatedSums(pool, white)
 		}
 		approximate := sums != nil
 		if !approximate {
-			sums = pairwiseSums(pool, white)
+			sums = pairwiseSums(pool, white, math.Inf(1))
 		}
 		// Sums are taken in different orders, so make those of equal rows equal.
 		firsts, set := c.Distinct()
@@ -101,38 +104,4 @@ func (k KDE) Whiten(points *mat.Dense) (whitened *mat.Dense, logVolume float64, 
 		blas64.Trmv(blas.NoTrans, inverse.RawTriangular(), blas64.Vector{N: c.Dim, Inc: 1, Data: white.Row(i)})
 	}
 	return white.Dense(), logVolume, nil
-}
-
-// pairwiseSums adds up the kernel over all pairs, computing each pair once. It
-// overwrites the points.
-//
-// The points are cut into tiles. In round r, tile i meets tile i+r, so no two
-// tasks write to one place, and every sum is taken in one fixed order.
-func pairwiseSums(pool *work.Pool, c cloud.Cloud) []float64 {
-	const tile = 24 * vec.Lanes
-	floats.Scale(1/math.Sqrt(2*math.Ln2), c.Data) // the vector kernel is 2^-|x-y|²
-	padded := (c.N + vec.Lanes - 1) / vec.Lanes * vec.Lanes
-	blocks := slices.Repeat([]float64{1e100}, padded*c.Dim) // padding is far from everything
-	for i := range c.N {
-		vec.Put(blocks[i/vec.Lanes*vec.Lanes*c.Dim:], i%vec.Lanes, c.Row(i))
-	}
-	asRow, asColumn := make([]float64, c.N), make([]float64, padded)
-	tiles := (c.N + tile - 1) / tile
-	for round := 0; 2*round <= tiles; round++ {
-		tasks := tiles
-		if 2*round == tiles {
-			tasks /= 2 // opposite tiles would otherwise meet twice
-		}
-		pool.For(tasks, func(_, i int) {
-			from := (i + round) % tiles * tile
-			columns := asColumn[from:min(padded, from+tile)]
-			for row := i * tile; row < min(c.N, (i+1)*tile); row++ {
-				if sum := vec.Gaussians(columns, c.Row(row), blocks[from*c.Dim:]); round > 0 {
-					asRow[row] += sum
-				}
-			}
-		})
-	}
-	floats.Add(asRow, asColumn[:c.N])
-	return asRow
 }

@@ -59,7 +59,7 @@ func lessAVX2(a, b *Vector) Mask
 func exposedAVX2(live Mask, origin *float64, dim int, planes *float64, length int, boxes *float64, near, sizes *Vector) Mask
 
 //go:noescape
-func gaussiansAVX2(sums *float64, count int, p *float64, dim int, blocks *float64) float64
+func gaussiansAVX2(sums *float64, live Mask, p *float64, dim int, blocks *float64) float64
 
 //go:noescape
 func spreadAVX2(grid *float64, stride int, rows *float64, n int, columns *Vector, scale float64)

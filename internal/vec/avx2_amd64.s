@@ -261,19 +261,29 @@ done:
 	VFMADD213PD Z21, acc, Z2; VFMADD213PD Z20, acc, Z2; VMULPD u, Z2, u; VSCALEFPD t, u, u; \
 	VADDPD at(DI), u, t; VMOVUPD t, at(DI)
 
-// func gaussiansAVX2(sums *float64, count int, p *float64, dim int, blocks *float64) float64
+// func gaussiansAVX2(sums *float64, live Mask, p *float64, dim int, blocks *float64) float64
 TEXT ·gaussiansAVX2(SB), NOSPLIT, $0-48
-	MOVQ    sums+0(FP), DI
-	MOVQ    count+8(FP), DX
-	MOVQ    blocks+32(FP), SI
+	MOVL    live+8(FP), DX
 	VXORPD  Y14, Y14, Y14
 	IF_AVX512(wide)
 	LEAQ    ·exp2Table(SB), R8
 	VMOVUPD 32(R8), Y13
 
-block:
+// NEXT_BLOCK takes the first live block out of DX, and points SI at it and DI at its sums.
+#define NEXT_BLOCK \
+	TZCNTL DX, DI \
+	LEAL -1(DX), CX \
+	ANDL CX, DX \
+	SHLQ $7, DI \
+	MOVQ dim+24(FP), CX \
+	MOVQ CX, SI \
+	IMULQ DI, SI \
+	ADDQ blocks+32(FP), SI \
+	ADDQ sums+0(FP), DI \
 	MOVQ p+16(FP), BX
-	MOVQ dim+24(FP), CX
+
+block:
+	NEXT_BLOCK
 	EACH(ZERO)
 
 axis:
@@ -290,8 +300,7 @@ axis:
 	VADDPD  Y7, Y6, Y6
 	VADDPD  Y6, Y4, Y4
 	VADDPD  Y4, Y14, Y14
-	ADDQ    $128, DI
-	DECQ    DX
+	TESTL   DX, DX
 	JNZ     block
 	VMOVAPD Y14, Y0
 
@@ -315,8 +324,7 @@ wide:
 	VBROADCASTSD 184(R8), Z25
 
 wideBlock:
-	MOVQ p+16(FP), BX
-	MOVQ dim+24(FP), CX
+	NEXT_BLOCK
 	BOTH(WIDE_ZERO)
 
 wideAxis:
@@ -330,8 +338,7 @@ wideAxis:
 	BOTH(WIDE_FINISH)
 	VADDPD        Z9, Z8, Z8
 	VADDPD        Z8, Z14, Z14
-	ADDQ          $128, DI
-	DECQ          DX
+	TESTL         DX, DX
 	JNZ           wideBlock
 	VEXTRACTF64X4 $1, Z14, Y0
 	VADDPD        Y14, Y0, Y0

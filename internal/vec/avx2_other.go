@@ -12,7 +12,7 @@ var (
 	shorterAVX2   func(float64, *Vector, *Vector) Mask
 	lessAVX2      func(*Vector, *Vector) Mask
 	exposedAVX2   func(Mask, *float64, int, *float64, int, *float64, *Vector, *Vector) Mask
-	gaussiansAVX2 func(*float64, int, *float64, int, *float64) float64
+	gaussiansAVX2 func(*float64, Mask, *float64, int, *float64) float64
 	spreadAVX2    func(*float64, int, *float64, int, *Vector, float64)
 	collectAVX2   func(*float64, int, *float64, int, *Vector) float64
 )

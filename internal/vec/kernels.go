@@ -1,5 +1,7 @@
 package vec
 
+import "math/bits"
+
 // Distances sets dst to the squared distances from p to a block of points, and
 // returns the lanes where that is at most limit.
 func Distances(dst *Vector, p, block []float64, limit float64) Mask {
@@ -56,13 +58,13 @@ func Exposed(live Mask, origin, planes, boxes []float64, near, sizes *Vector) Ma
 	return exposedPlain(live, origin, planes, boxes, near, sizes)
 }
 
-// Gaussians adds 2^-|p-q|² to sums[i] for each point q of consecutive blocks,
-// and returns the total added. Each term is good to a relative 1e-11.
-func Gaussians(sums, p, blocks []float64) float64 {
-	if hasAVX2 && len(sums) > 0 {
-		return gaussiansAVX2(&sums[0], len(sums)/Lanes, &p[0], len(p), &blocks[:len(sums)*len(p)][0])
+// Gaussians adds 2^-|p-q|² to sums[i] for each point q of the live ones among some
+// consecutive blocks, and returns the total added. Each term is good to a relative 1e-11.
+func Gaussians(sums, p, blocks []float64, live Mask) float64 {
+	if n := Lanes * bits.Len32(live); hasAVX2 && n > 0 {
+		return gaussiansAVX2(&sums[:n][0], live, &p[0], len(p), &blocks[:n*len(p)][0])
 	}
-	return gaussiansPlain(sums, p, blocks)
+	return gaussiansPlain(sums, p, blocks, live)
 }
 
 // Spread adds scale*rows[r]*columns[i] to grid[r*stride+i].

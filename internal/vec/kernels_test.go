@@ -58,7 +58,8 @@ func TestSmoothKernelsAreCloseToTheirTwins(t *testing.T) {
 		p, blocks := normals(rng, dim), normals(rng, 3*Lanes*dim)
 		blocks[0] = 1e100
 		got, want := make([]float64, 3*Lanes), make([]float64, 3*Lanes)
-		if !near(Gaussians(got, p, blocks), gaussiansPlain(want, p, blocks)) || !slices.EqualFunc(got, want, near) {
+		live := 1 + Mask(rng.IntN(7))
+		if !near(Gaussians(got, p, blocks, live), gaussiansPlain(want, p, blocks, live)) || !slices.EqualFunc(got, want, near) {
 			t.Fatal("Gaussians differs from its twin")
 		}
 		rows, columns := want[:1+rng.IntN(Lanes)], Vector(want[Lanes:])

@@ -1,6 +1,9 @@
 package vec
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Lanes is the number of points or boxes in a block.
 const Lanes = 16
@@ -135,13 +138,14 @@ func exposedPlain(live Mask, origin, planes, boxes []float64, near, sizes *Vecto
 // cutoff is the exponent below which Gaussians stops following the tail.
 const cutoff = 1000
 
-func gaussiansPlain(sums, p, blocks []float64) (total float64) {
+func gaussiansPlain(sums, p, blocks []float64, live Mask) (total float64) {
 	var d Vector
-	for ; len(sums) > 0; sums, blocks = sums[Lanes:], blocks[Lanes*len(p):] {
-		distancesPlain(&d, p, blocks, 0)
+	for ; live != 0; live &= live - 1 {
+		from := Lanes * bits.TrailingZeros32(live)
+		distancesPlain(&d, p, blocks[from*len(p):], 0)
 		for i, x := range d {
 			g := math.Exp(-math.Ln2 * min(x, cutoff))
-			sums[i] += g
+			sums[from+i] += g
 			total += g
 		}
 	}
