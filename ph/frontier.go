@@ -29,7 +29,7 @@ func (f *frontier) lower(x estimate) {
 	f.put(i, x)
 }
 
-func (f *frontier) pop() state {
+func (f *frontier) pop() estimate {
 	top, n := f.items[0], len(f.items)-1
 	last, i := f.items[n], 0
 	for c := 1; c < n; c = 2*i + 1 {
@@ -44,5 +44,5 @@ func (f *frontier) pop() state {
 	}
 	f.put(i, last)
 	f.items, f.places[top.parities][top.point] = f.items[:n], 0
-	return top.state
+	return top
 }

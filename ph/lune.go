@@ -26,63 +26,71 @@ const everywhere = -1
 // bytesPerEdge covers a critical edge and the loop that it may start.
 const bytesPerEdge = 150
 
-// criticalEdges returns, in order, the edges with an empty lune from some points
-// to lower-numbered ones, or with entry times to earlier ones.
-// They are the relative neighbourhood graph; every other edge is in an apparent pair.
-// It notes in needs the last row that each search used.
-func (f *filtration) criticalEdges(points, needs []int32) []edge {
-	scouts := make([]*scout, f.pool.Workers())
-	f.pool.Chunks(len(points), f.chunk(), func(worker, from, to int) {
-		if scouts[worker] == nil {
-			scouts[worker] = &scout{filtration: f}
-		}
-		s := scouts[worker]
-		had := len(s.found)
-		for _, a := range points[from:to] {
-			s.search(a)
-			needs[a] = s.need
-		}
-		f.account.Charge((len(s.found) - had) * bytesPerEdge)
+// criticalEdges returns, in order, the edges that have an empty lune in some slice of
+// the given sizes, or in the whole cloud. They are its relative neighbourhood graph;
+// every other edge is in an apparent pair.
+func (f *filtration) criticalEdges(sizes []int) []span {
+	scouts, tiers := make([]*scout, f.pool.Workers()), f.newTiers(sizes)
+	tiers.each(f, func(points []int32) {
+		f.pool.Chunks(len(points), f.chunk(), func(worker, from, to int) {
+			if scouts[worker] == nil {
+				scouts[worker] = &scout{filtration: f, tiers: tiers}
+			}
+			s := scouts[worker]
+			had := len(s.found)
+			for _, a := range points[from:to] {
+				s.search(a)
+			}
+			f.account.Charge((len(s.found) - had) * bytesPerEdge)
+		})
 	})
-	var edges []edge
+	var spans []span
 	for _, s := range scouts {
 		if s != nil {
-			edges = append(edges, s.found...)
+			spans = append(spans, s.found...)
 		}
 	}
-	values := make([]float64, len(edges))
-	for i, e := range edges {
+	values := make([]float64, len(spans))
+	for i, e := range spans {
 		values[i] = e.value
 	}
-	return order.Gather(edges, order.Ascending(values, func(i, j int32) int { return edges[i].compare(edges[j]) }))
+	return order.Gather(spans, order.Ascending(values, func(i, j int32) int { return spans[i].compare(spans[j].edge) }))
 }
 
-// A scout finds the critical edges from a point a to lower-numbered points.
+// A scout finds the critical edges from a point a to those that come in before it,
+// within a's smallest slice.
 //
 // A point c near a is a shield: it lies in the lune of every longer edge from a
 // that crosses the plane halfway to c. A few shields enclose a, and so hide all
 // but a few nodes of the tree.
 type scout struct {
 	*filtration
+	tiers   *tiers
 	a       int32
-	listed  []kdtree.Neighbour // the edges at a that are already dealt with
-	last    edge               // the last of those
+	rows    int32              // the size of the slice
+	listed  []kdtree.Neighbour // the edges at a, within the slice, that are already dealt with
+	last    edge               // the last edge in a's list
 	bunch   kdtree.Bunch
 	shields []kdtree.Neighbour
 	planes  []float64 // the shields, as vec.Exposed takes them
-	need    int32     // the last row that has been found in a lune
 	fans    int       // how many the search has opened
 	leaves  int       // likewise
-	found   []edge
+	found   []span
 }
 
 func (s *scout) search(a int32) {
-	s.a, s.listed, s.shields, s.planes = a, s.neighbours.first[a], s.shields[:0], s.planes[:0]
-	s.fans, s.leaves, s.need, s.last = 0, 0, 0, outset
+	s.a, s.rows, s.listed, s.shields, s.planes = a, s.tiers.rows[a], s.listed[:0], s.shields[:0], s.planes[:0]
+	s.fans, s.leaves, s.last = 0, 0, outset
+	list := s.neighbours.first[a]
+	for _, c := range list {
+		if s.last = newEdge(c.Distance, a, c.Point); s.Rows[c.Point] < s.rows {
+			s.listed = append(s.listed, c)
+		}
+	}
 	for from := 0; from < len(s.listed); from += vec.Lanes {
 		s.searchListed(from, min(from+vec.Lanes, len(s.listed)))
 	}
-	if len(s.listed) < s.N-1 {
+	if len(list) < s.N-1 {
 		s.explore(s.Trunk())
 	}
 }
@@ -95,7 +103,6 @@ func (s *scout) searchListed(from, to int) {
 		own[lane] = b.Distance
 	}
 	s.Gather(&s.bunch, s.listed[from:to])
-	s.last = newEdge(s.listed[to-1].Distance, s.a, s.listed[to-1].Point)
 	for applied, live := 0, vec.Mask(1)<<(to-from)-1; live != 0; {
 		if applied < len(s.shields) {
 			s.DistancesTo(&other, s.shields[applied].Point, &s.bunch)
@@ -106,22 +113,10 @@ func (s *scout) searchListed(from, to int) {
 		live &= live - 1
 		b := s.listed[i]
 		s.shield(b, everywhere)
-		if e := newEdge(b.Distance, s.a, b.Point); b.Point < s.a && !s.blocked(e, b.Point, s.listed[:i]) {
-			s.found = append(s.found, e)
+		if s.tiers.ofPoint[b.Point] < s.tiers.ofPoint[s.a] {
+			s.decide(newEdge(b.Distance, s.a, b.Point), b)
 		}
 	}
-}
-
-// blocked reports whether a point of near, all joined to the other end of e by
-// earlier edges, is also joined to b.
-func (s *scout) blocked(e edge, b int32, near []kdtree.Neighbour) bool {
-	for _, c := range near {
-		if d := s.Distance(b, c.Point); d <= e.value && newEdge(d, b, c.Point).before(e) {
-			s.need = max(s.need, s.Rows[c.Point])
-			return true
-		}
-	}
-	return false
 }
 
 // shield adds c, to act on boxes whose squared distance exceeds start.
@@ -131,7 +126,6 @@ func (s *scout) shield(c kdtree.Neighbour, start float64) {
 }
 
 func (s *scout) plane(c kdtree.Neighbour, start float64) {
-	s.need = max(s.need, s.Rows[c.Point])
 	if s.boxesAreWhole() {
 		origin := s.Row(int(s.a))
 		for k, x := range s.Row(int(c.Point)) {
@@ -155,17 +149,12 @@ func (s *scout) explore(node kdtree.Branch) {
 		}
 	}
 	var near vec.Vector
-	fan := s.Fan(node)
-	live := s.Gaps(&near, s.a, fan, math.Inf(1))
-	if s.entry.given() {
-		live = s.entry.entered(fan, live, s.entry.ofNode[s.a])
-	} else if node.To > s.a {
-		live &= fan.Before(s.a)
-	}
-	origin := s.Row(int(s.a))[:s.BoxDim]
+	fan, origin := s.Fan(node), s.Row(int(s.a))[:s.BoxDim]
+	boxes, live := s.tiers.boxesOf(fan), fan.Lanes&s.tiers.earlierInFan(fan, s.a)
+	vec.Gaps(&near, origin, origin, boxes, 0)
 	for applied := 0; live != 0; {
 		if applied < len(s.planes) {
-			live = vec.Exposed(live, origin, s.planes[applied:], fan.Boxes, &near, &fan.Sizes)
+			live = vec.Exposed(live, origin, s.planes[applied:], boxes, &near, &fan.Sizes)
 			applied = len(s.planes)
 			continue
 		}
@@ -177,16 +166,7 @@ func (s *scout) explore(node kdtree.Branch) {
 
 func (s *scout) exploreLeaf(leaf kdtree.Branch) {
 	var own, other vec.Vector
-	live := leaf.Lanes() &^ s.Distances(&own, s.a, leaf, math.Nextafter(s.last.value, outset.value))
-	if s.entry.given() {
-		for v := leaf.From; v < leaf.To; v++ {
-			if !s.entry.before(v, s.a) {
-				live &^= 1 << uint(v-leaf.From)
-			}
-		}
-	} else if s.a < leaf.To {
-		live &= 1<<uint(s.a-leaf.From) - 1
-	}
+	live := leaf.Lanes() & s.tiers.earlierInLeaf(leaf, s.a) &^ s.Distances(&own, s.a, leaf, math.Nextafter(s.last.value, outset.value))
 	// Near-copies of a hide every point, but are too close for their planes to hide
 	// a box. So a long search takes a plane from a leaf now and then.
 	if s.leaves++; s.leaves >= longSearch && s.leaves&(s.leaves-1) == 0 && live != 0 {
@@ -216,13 +196,18 @@ func (s *scout) exploreLeaf(leaf kdtree.Branch) {
 			continue
 		}
 		blocked := slices.ContainsFunc(s.shields, func(c kdtree.Neighbour) bool { return s.inLune(e, c.Point) })
-		if !blocked || s.entry.given() && !s.blocked(edge{value: b.Distance}, b.Point, s.shields) {
+		if !blocked || s.entry.given() && !s.isShielded(b) {
 			s.shield(b, s.beyond(b.Distance))
 		}
-		if !blocked && s.emptyLune(e, b) {
-			s.found = append(s.found, e)
+		if !blocked {
+			s.decide(e, b)
 		}
 	}
+}
+
+// isShielded reports whether some shield is nearer to b than a is.
+func (s *scout) isShielded(b kdtree.Neighbour) bool {
+	return slices.ContainsFunc(s.shields, func(c kdtree.Neighbour) bool { return s.Distance(b.Point, c.Point) < b.Distance })
 }
 
 // beyond returns the squared length past which an edge at a comes after one of
@@ -234,19 +219,38 @@ func (s *scout) beyond(squared float64) float64 {
 	return squared
 }
 
-// emptyLune decides an edge from a that is too long for a's list.
-func (s *scout) emptyLune(e edge, to kdtree.Neighbour) bool {
-	b := to.Point
-	list := s.neighbours.first[b]
-	if i := slices.IndexFunc(list, func(c kdtree.Neighbour) bool { return c.Point == s.a }); i >= 0 {
-		return !s.blocked(e, s.a, list[:i])
+// decide keeps the edge e from a to b, unless its lune has a point of the slice.
+func (s *scout) decide(e edge, b kdtree.Neighbour) {
+	found := span{e, always}
+	if !s.scanList(&found, s.a, b.Point) && !s.scanList(&found, b.Point, s.a) {
+		s.scanTree(&found, s.beyond(b.Distance), s.Trunk())
 	}
-	return !s.blocked(e, s.a, list) && !s.blocked(e, b, s.listed) && !s.meetsLune(e, s.beyond(to.Distance), s.Trunk())
+	if found.rows >= s.rows {
+		s.found = append(s.found, found)
+	}
 }
 
-// meetsLune reports whether a leaf or fan has a point in the lune of e. Any such
-// point is within reach of its first end.
-func (s *scout) meetsLune(e edge, reach float64, node kdtree.Branch) bool {
+// scanList lowers e.rows by the points of e's lune that are listed at its end from. It
+// reports whether that settles the matter.
+func (s *scout) scanList(e *span, from, to int32) bool {
+	for _, c := range s.neighbours.first[from] {
+		if c.Point == to {
+			return true
+		}
+		if row := s.Rows[c.Point]; row < e.rows {
+			if d := s.Distance(to, c.Point); d <= e.value && newEdge(d, to, c.Point).before(e.edge) {
+				if e.rows = row; row < s.rows {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// scanTree is scanList for a leaf or fan. Any point in the lune is within reach of
+// e's first end.
+func (s *scout) scanTree(e *span, reach float64, node kdtree.Branch) {
 	var d vec.Vector
 	a, b := e.points()
 	if node.Leaf() {
@@ -254,19 +258,15 @@ func (s *scout) meetsLune(e edge, reach float64, node kdtree.Branch) bool {
 		if m != 0 {
 			m &= s.Distances(&d, b, node, e.value)
 		}
-		for ; m != 0; m &= m - 1 {
-			if c := node.From + int32(bits.TrailingZeros32(m)); s.inLune(e, c) {
-				s.need = max(s.need, s.Rows[c])
-				return true
+		for ; m != 0 && e.rows >= s.rows; m &= m - 1 {
+			if c := node.From + int32(bits.TrailingZeros32(m)); s.Rows[c] < e.rows && s.inLune(e.edge, c) {
+				e.rows = s.Rows[c]
 			}
 		}
-		return false
+		return
 	}
 	fan := s.Fan(node)
-	for m := s.Gaps(&d, a, fan, reach) & s.Gaps(&d, b, fan, e.value); m != 0; m &= m - 1 {
-		if s.meetsLune(e, reach, fan.Branches[bits.TrailingZeros32(m)]) {
-			return true
-		}
+	for m := s.Gaps(&d, a, fan, reach) & s.Gaps(&d, b, fan, e.value); m != 0 && e.rows >= s.rows; m &= m - 1 {
+		s.scanTree(e, reach, fan.Branches[bits.TrailingZeros32(m)])
 	}
-	return false
 }

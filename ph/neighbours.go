@@ -14,6 +14,7 @@ type neighbours struct {
 	first   [][]kdtree.Neighbour
 	longer  []atomic.Pointer[[]kdtree.Neighbour]
 	account *work.Account // also holds the scratch space of the reduction
+	whole   *filtration   // if not nil, a larger cloud whose lists are still there
 }
 
 const neighbourBytes = 16
@@ -38,26 +39,47 @@ func listLength(dim int) (least, most int) {
 	return 24, 64
 }
 
-// listNeighbours makes the first lists of some points. The others start empty.
-func (f *filtration) listNeighbours(points []int32) {
+// emptyLists starts the lists, and charges for some neighbours at each point.
+func (f *filtration) emptyLists(room int, whole *filtration) {
+	account := f.pool.Account()
+	account.Charge(f.N * (32 + room*neighbourBytes))
+	f.neighbours = neighbours{make([][]kdtree.Neighbour, f.N), make([]atomic.Pointer[[]kdtree.Neighbour], f.N), account, whole}
+}
+
+// listNeighbours makes the first list of each point.
+func (f *filtration) listNeighbours() {
 	least, most := listLength(f.Dim)
 	least, most = min(least, 4+f.N/16), min(most, 8+f.N/6) // in a tiny cloud, most points are on the rim
-	account := f.pool.Account()
-	account.Charge(32*f.N + len(points)*most*neighbourBytes)
-	lists := make([][]kdtree.Neighbour, f.N)
-	f.neighbours = neighbours{lists, make([]atomic.Pointer[[]kdtree.Neighbour], f.N), account}
+	f.emptyLists(most, nil)
 	if f.entry.given() { // few of these points will ever need a list
 		return
 	}
 	listers := make([]*lister, f.pool.Workers())
-	f.pool.Chunks(len(points), f.chunk(), func(worker, from, to int) {
+	f.pool.Chunks(f.N, f.chunk(), func(worker, from, to int) {
 		if listers[worker] == nil {
 			listers[worker] = f.newLister()
 		}
-		for _, v := range points[from:to] {
-			lists[v] = listers[worker].keep(listers[worker].searcher.Nearest(v, least, most))
+		for v := from; v < to; v++ {
+			f.neighbours.first[v] = listers[worker].keep(listers[worker].searcher.Nearest(int32(v), least, most))
 		}
 	})
+}
+
+// inherited returns v's list in the whole cloud, less the points that this slice lacks.
+func (l *lister) inherited(v int32) []kdtree.Neighbour {
+	whole := l.neighbours.whole
+	v = whole.PointOf[l.Rows[v]]
+	list := whole.neighbours.first[v]
+	if longer := whole.neighbours.longer[v].Load(); longer != nil {
+		list = *longer
+	}
+	l.remaining = l.remaining[:0]
+	for _, c := range list {
+		if row := whole.Rows[c.Point]; int(row) < len(l.PointOf) {
+			l.remaining = append(l.remaining, kdtree.Neighbour{Distance: c.Distance, Point: l.PointOf[row]})
+		}
+	}
+	return l.remaining
 }
 
 // chunk is how many points one task searches from.
@@ -71,9 +93,10 @@ func (f *filtration) chunk() int {
 // A lister makes lists for one goroutine.
 type lister struct {
 	*filtration
-	searcher kdtree.Searcher
-	arrivals arrivals
-	free     []kdtree.Neighbour
+	searcher  kdtree.Searcher
+	arrivals  arrivals
+	free      []kdtree.Neighbour
+	remaining []kdtree.Neighbour // scratch
 }
 
 func (f *filtration) newLister() *lister {
@@ -101,7 +124,12 @@ func (l *lister) lengthen(v int32, old []kdtree.Neighbour, now edge) []kdtree.Ne
 	least, most := len(old)+len(old)/leastLengthening+1, mostLengthening*max(len(old), usual)
 	guess := now.value * (1 + reachMargin/float64(min(l.Dim, mostReachDim)))
 	var list []kdtree.Neighbour
-	if l.entry.given() {
+	if l.neighbours.whole != nil {
+		list = l.inherited(v)
+	}
+	if len(list) >= least {
+		list = l.keep(list[:min(len(list), most)])
+	} else if l.entry.given() {
 		list = l.arrivals.first(nil, v, least, most, guess)
 	} else {
 		l.searcher.Expect(guess)

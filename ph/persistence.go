@@ -137,8 +137,8 @@ func Bifiltration(ctx context.Context, points *mat.Dense, ranking, sizes []int, 
 				account.Charge(8 * len(rows))
 			}
 		}
-		whole := newStage(pool, cloud.Take(c, ranking[:sizes[largest[0]]]), nil)
-		defer whole.account.Close()
+		whole := newStage(pool, cloud.Take(c, ranking[:sizes[largest[0]]]), nil, sizes...)
+		defer whole.close()
 		whole.finish(loopBudget(ctx))
 
 		// Each slice derives from a larger one. Two chains of alternate slices keep

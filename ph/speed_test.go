@@ -44,7 +44,7 @@ func BenchmarkReduce(b *testing.B) {
 
 func TestHotLoopsDoNotAllocate(t *testing.T) {
 	s := started(0, 5000, 3)
-	scout := &scout{filtration: s.filtration, found: make([]edge, 0, 10*s.N)}
+	scout := &scout{filtration: s.filtration, tiers: s.newTiers(nil), found: make([]span, 0, 10*s.N)}
 	local := newLocal(&reduction{filtration: s.filtration, births: s.births, cocycles: s.cocycles, budget: tunedBudget})
 	for name, pass := range map[string]func(){
 		"search": func() {

@@ -2,7 +2,6 @@ package ph
 
 import (
 	"math"
-	"slices"
 
 	"toporegimes/internal/cloud"
 	"toporegimes/internal/kdtree"
@@ -11,14 +10,13 @@ import (
 
 // A stage is the whole computation for one slice.
 //
-// A smaller slice inherits most of it. Taking points away only empties lunes, so
-// critical edges stay critical, and new ones appear only where a search relied
-// on a point that has gone. A cocycle restricts to a cocycle, and keeps its pivot
-// if the points that voted there remain. Only the slice's rim is worked afresh.
+// A smaller slice inherits most of it. The critical edges of every slice are found
+// at the start. A cocycle restricts to a cocycle, and keeps its pivot if the points
+// that voted there remain. Only the slice's rim is worked afresh.
 type stage struct {
 	*filtration
-	critical []edge
-	needs    []int32 // by point: the last row on which its search for critical edges relied
+	spans    []span      // the critical edges of this slice and of smaller ones
+	lender   *filtration // the whole cloud, if it keeps its lists for the slices
 	forest   forest
 	births   []edge
 	cocycles []cocycle // by birth
@@ -27,11 +25,9 @@ type stage struct {
 // A cloud of fewer values does not repay a second core. It affects speed alone.
 const leastShared = 400
 
-// unsearched is the need of a point whose search has not been made: no slice meets it.
-const unsearched = math.MaxInt32
-
-// newStage starts the computation for a whole cloud.
-func newStage(pool *work.Pool, c cloud.Cloud, entry []float64) *stage {
+// newStage starts the computation for a whole cloud. It may later be restricted to the
+// given sizes.
+func newStage(pool *work.Pool, c cloud.Cloud, entry []float64, sizes ...int) *stage {
 	pool.Foresee(Footprint(c.N, c.Dim))
 	if len(c.Data) < leastShared {
 		pool = pool.Alone()
@@ -45,7 +41,11 @@ func newStage(pool *work.Pool, c cloud.Cloud, entry []float64) *stage {
 	if entry != nil {
 		s.setEntries(entry)
 	}
-	s.needs = slices.Repeat([]int32{unsearched}, s.N)
+	if len(sizes) > 1 && s.Dim > fewColumns { // in few columns a search is cheaper than the memory
+		s.lender = s.filtration
+	}
+	s.listNeighbours()
+	s.spans = s.criticalEdges(sizes)
 	s.findBirths()
 	return s
 }
@@ -56,15 +56,14 @@ const bytesPerPoint = 170
 // restrict starts the computation for the first rows of a finished stage.
 func (full *stage) restrict(rows int) *stage {
 	account := full.pool.Account()
-	account.Charge(bytesPerPoint*rows + bytesPerEdge*len(full.critical))
+	account.Charge(bytesPerPoint*rows + bytesPerEdge*len(full.spans))
 	tree, nodeOf := full.Restrict(full.pool, account, rows)
-	s := &stage{filtration: &filtration{Tree: tree, pool: full.pool, account: account}}
+	s := &stage{filtration: &filtration{Tree: tree, pool: full.pool, account: account}, lender: full.lender}
 
 	place := make([]int32, full.N) // how many points before this one remain
-	s.needs = make([]int32, 0, s.N)
-	for v, need := range full.needs {
-		if place[v] = int32(len(s.needs)); nodeOf[v] != kdtree.None {
-			s.needs = append(s.needs, need)
+	for v := 1; v < full.N; v++ {
+		if place[v] = place[v-1]; nodeOf[v-1] != kdtree.None {
+			place[v]++
 		}
 	}
 	// move returns an edge's place in the new order, and whether it remains.
@@ -75,12 +74,13 @@ func (full *stage) restrict(rows int) *stage {
 		}
 		return newEdge(e.value, place[a], place[b]), nodeOf[b] != kdtree.None
 	}
-	s.critical = make([]edge, 0, len(full.critical))
-	for _, e := range full.critical {
-		if e, ok := move(e); ok {
-			s.critical = append(s.critical, e)
+	s.spans = make([]span, 0, len(full.spans))
+	for _, old := range full.spans {
+		if e, ok := move(old.edge); ok {
+			s.spans = append(s.spans, span{e, old.rows})
 		}
 	}
+	s.emptyLists(0, full.lender)
 	s.findBirths()
 
 	loop, store := 0, blockStore{filtration: s.filtration}
@@ -106,17 +106,15 @@ func (full *stage) restrict(rows int) *stage {
 	return s
 }
 
-// findBirths completes the critical edges and runs Kruskal over them.
+// findBirths runs Kruskal over the critical edges.
 func (s *stage) findBirths() {
-	var stale []int32
-	for v, need := range s.needs {
-		if int(need) >= len(s.PointOf) {
-			stale = append(stale, int32(v))
+	critical := make([]edge, 0, len(s.spans))
+	for _, e := range s.spans {
+		if int(e.rows) >= len(s.PointOf) {
+			critical = append(critical, e.edge)
 		}
 	}
-	s.listNeighbours(stale)
-	s.critical = union(s.critical, s.criticalEdges(stale, s.needs))
-	s.forest, s.births = s.kruskal(s.critical)
+	s.forest, s.births = s.kruskal(critical)
 	s.cocycles = make([]cocycle, len(s.births))
 	s.pool.Advance(len(s.PointOf) / 2)
 }
@@ -124,8 +122,18 @@ func (s *stage) findBirths() {
 // finish follows every loop to its death.
 func (s *stage) finish(budget int) {
 	s.reduce(s.births, s.cocycles, budget)
-	s.neighbours.account.Close()
-	s.neighbours = neighbours{}
+	if s.lender != s.filtration {
+		s.neighbours.account.Close()
+		s.neighbours = neighbours{}
+	}
+}
+
+// close gives back the stage's memory.
+func (s *stage) close() {
+	if s.neighbours.account != nil {
+		s.neighbours.account.Close()
+	}
+	s.account.Close()
 }
 
 func (s *stage) slice(opts Options) *Slice {
@@ -139,21 +147,4 @@ func (s *stage) slice(opts Options) *Slice {
 	})
 	s.pool.Advance((len(s.PointOf) + 1) / 2)
 	return result
-}
-
-// union merges two sorted lists of edges.
-func union(a, b []edge) []edge {
-	if len(a) == 0 {
-		return b
-	}
-	out := make([]edge, 0, len(a)+len(b))
-	for _, e := range b {
-		for ; len(a) > 0 && !e.before(a[0]); a = a[1:] {
-			if a[0] != e {
-				out = append(out, a[0])
-			}
-		}
-		out = append(out, e)
-	}
-	return append(out, a...)
 }

@@ -18,6 +18,7 @@ type walker struct {
 	memory *work.Account
 	limit  edge
 	goal   int32
+	gates  []gate
 	cuts   map[int32][]cut // by point: where its edges cross a cocycle
 	sheets []*sheet
 	queue  frontier
@@ -35,6 +36,12 @@ type state struct {
 type cut struct {
 	from, to int32
 	flips    uint8
+}
+
+// A gate is up to a block of the goal's neighbours, through which a walk must end.
+type gate struct {
+	kdtree.Bunch
+	toGoal []float64
 }
 
 const sheetBytes = 40 // for each point
@@ -55,9 +62,13 @@ func (f *filtration) shortestWalk(a, b int32, limit edge, elders []*bar) []int32
 	w := walker{filtration: f, memory: f.pool.Account(), limit: limit, goal: b, sheets: make([]*sheet, 1<<len(elders))}
 	defer w.memory.Close()
 	start := state{a, w.findCuts(a, b, elders)}
+	if f.Dim > fewColumns {
+		w.findGates()
+	}
 	w.offer(w.sheet(start.parities), start, 0)
 	for len(w.queue.items) > 0 {
-		w.here = w.queue.pop()
+		next := w.queue.pop()
+		w.here = next.state
 		w.length = w.sheets[w.here.parities].length[w.here.point]
 		if w.here == (state{b, 0}) {
 			walk := []int32{b}
@@ -68,9 +79,50 @@ func (f *filtration) shortestWalk(a, b int32, limit edge, elders []*bar) []int32
 			return walk
 		}
 		f.pool.Check()
+		if better := w.length + w.viaGates(w.here.point); better > next.length {
+			w.queue.lower(estimate{better, w.here})
+			continue
+		}
 		w.relax(f.Trunk(), w.here.parities, w.cuts[w.here.point])
 	}
 	return nil
+}
+
+// findGates lists the goal's neighbours. In many dimensions the longest loops are on the
+// rim, where those are few, and the straight line is a poor estimate of what remains.
+func (w *walker) findGates() {
+	searcher := kdtree.Searcher{Tree: w.Tree}
+	searcher.Expect(w.limit.value)
+	near := slices.DeleteFunc(searcher.Nearest(w.goal, 0, w.N), func(c kdtree.Neighbour) bool {
+		return !w.place(c.Distance, w.goal, c.Point).before(w.limit)
+	})
+	w.memory.Charge(8 * len(near) * (w.Dim + 6))
+	for points := range slices.Chunk(near, vec.Lanes) {
+		var g gate
+		w.Gather(&g.Bunch, points)
+		for _, c := range points {
+			g.toGoal = append(g.toGoal, math.Sqrt(c.Distance))
+		}
+		w.gates = append(w.gates, g)
+	}
+}
+
+// viaGates bounds from below the length of a walk from v to the goal. It is 0 with no gates.
+func (w *walker) viaGates(v int32) float64 {
+	if w.gates == nil || v == w.goal {
+		return 0
+	}
+	var d vec.Vector
+	least := math.Inf(1)
+	for i := range w.gates {
+		w.DistancesTo(&d, v, &w.gates[i].Bunch)
+		for lane, rest := range w.gates[i].toGoal {
+			if length := math.Sqrt(d[lane]) + rest; length < least {
+				least = length
+			}
+		}
+	}
+	return least
 }
 
 // findCuts indexes the elders' blocks by point, and returns the parities of ab.

@@ -1,6 +1,9 @@
 package kdtree
 
 import (
+	"math"
+	"slices"
+
 	"toporegimes/internal/cloud"
 	"toporegimes/internal/vec"
 	"toporegimes/internal/work"
@@ -47,6 +50,30 @@ func (t *Tree) Restrict(pool *work.Pool, account *work.Account, rows int) (r *Tr
 	}
 	r.group(pool, account)
 	return r, nodeOf
+}
+
+// Enclose grows a second set of boxes for the fans, to hold some more points. Nil starts
+// a set whose boxes are all empty.
+func (t *Tree) Enclose(boxes [][]float64, points []int32) [][]float64 {
+	upper := vec.Lanes * t.BoxDim
+	if boxes == nil {
+		empty := slices.Concat(slices.Repeat([]float64{math.Inf(1)}, upper), slices.Repeat([]float64{math.Inf(-1)}, upper))
+		boxes = slices.Collect(slices.Chunk(slices.Repeat(empty, len(t.fans)), 2*upper))
+	}
+	for _, v := range points {
+		for node := t.Trunk(); !node.Leaf(); {
+			fan, lane := t.Fan(node), 0
+			for !fan.Branches[lane].Holds(v) {
+				lane++
+			}
+			box := boxes[fan.Number][lane:]
+			for k, x := range t.Row(int(v))[:t.BoxDim] {
+				box[vec.Lanes*k], box[upper+vec.Lanes*k] = min(box[vec.Lanes*k], x), max(box[upper+vec.Lanes*k], x)
+			}
+			node = fan.Branches[lane]
+		}
+	}
+	return boxes
 }
 
 // prune copies a subtree of full, less the nodes that are left with one child.

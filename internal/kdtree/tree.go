@@ -42,11 +42,7 @@ type Fan struct {
 	Branches [vec.Lanes]Branch
 	Nodes    [vec.Lanes]int32
 	Sizes    vec.Vector
-	froms    vec.Vector
 }
-
-// Before returns the lanes that have a point numbered below v.
-func (f *Fan) Before(v int32) vec.Mask { return vec.AtMost(&f.froms, float64(v-1)) }
 
 // A Tree indexes the distinct points of a cloud, which it holds in its own order.
 // Equal rows are merged because they would tie at every step and defeat pruning.
@@ -133,6 +129,17 @@ func (t *Tree) Fan(b Branch) *Fan { return &t.fans[b.block] }
 
 // Fans counts the fans.
 func (t *Tree) Fans() int { return len(t.fans) }
+
+// ByFan lays out values that are given by node as the fans have them.
+func (t *Tree) ByFan(values []float64) []vec.Vector {
+	vectors := make([]vec.Vector, len(t.fans))
+	for i := range vectors {
+		for lane, node := range t.fans[i].Nodes {
+			vectors[i][lane] = values[node]
+		}
+	}
+	return vectors
+}
 
 // Within returns the leaf that holds a small node, and the node's lanes in it.
 func (t *Tree) Within(n *Node) (Branch, vec.Mask) {
@@ -240,7 +247,7 @@ func (t *Tree) group(pool *work.Pool, account *work.Account) {
 		for lane, child := range open[from:to] {
 			lo, hi := t.Box(child)
 			node := &t.Nodes[child]
-			fan.Nodes[lane], fan.Branches[lane], fan.Sizes[lane], fan.froms[lane] = child, node.Branch, node.Size, float64(node.From)
+			fan.Nodes[lane], fan.Branches[lane], fan.Sizes[lane] = child, node.Branch, node.Size
 			vec.Put(fan.Boxes, lane, lo)
 			vec.Put(fan.Boxes[vec.Lanes*t.BoxDim:], lane, hi)
 		}
