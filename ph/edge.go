@@ -54,6 +54,12 @@ func (e edge) points() (a, b int32) {
 	return int32(e.ends >> laterShift), int32(e.ends & (1<<pointBits - 1))
 }
 
+// between is e with new numbers for the ends that points returns.
+func (e edge) between(a, b int32) edge {
+	const grade = (1<<gradeBits - 1) << pointBits
+	return edge{e.value, uint64(a)<<laterShift | e.ends&grade | uint64(b)}
+}
+
 func (e edge) before(f edge) bool {
 	return e.value < f.value || e.value == f.value && e.ends < f.ends
 }

@@ -40,17 +40,17 @@ func listLength(dim int) (least, most int) {
 }
 
 // emptyLists starts the lists, and charges for some neighbours at each point.
-func (f *filtration) emptyLists(room int, whole *filtration) {
+func (f *filtration) emptyLists(room int) {
 	account := f.pool.Account()
 	account.Charge(f.N * (32 + room*neighbourBytes))
-	f.neighbours = neighbours{make([][]kdtree.Neighbour, f.N), make([]atomic.Pointer[[]kdtree.Neighbour], f.N), account, whole}
+	f.neighbours = neighbours{first: make([][]kdtree.Neighbour, f.N), longer: make([]atomic.Pointer[[]kdtree.Neighbour], f.N), account: account}
 }
 
 // listNeighbours makes the first list of each point.
 func (f *filtration) listNeighbours() {
 	least, most := listLength(f.Dim)
 	least, most = min(least, 4+f.N/16), min(most, 8+f.N/6) // in a tiny cloud, most points are on the rim
-	f.emptyLists(most, nil)
+	f.emptyLists(most)
 	if f.entry.given() { // few of these points will ever need a list
 		return
 	}

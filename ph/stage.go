@@ -15,8 +15,9 @@ import (
 // that voted there remain. Only the slice's rim is worked afresh.
 type stage struct {
 	*filtration
-	spans    []span      // the critical edges of this slice and of smaller ones
-	lender   *filtration // the whole cloud, if it keeps its lists for the slices
+	whole    *stage // the largest slice, which may be this one
+	spans    []span // if so, the critical edges of every slice
+	lends    bool   // and whether it keeps its lists for them
 	forest   forest
 	births   []edge
 	cocycles []cocycle // by birth
@@ -41,9 +42,7 @@ func newStage(pool *work.Pool, c cloud.Cloud, entry []float64, sizes ...int) *st
 	if entry != nil {
 		s.setEntries(entry)
 	}
-	if len(sizes) > 1 && s.Dim > fewColumns { // in few columns a search is cheaper than the memory
-		s.lender = s.filtration
-	}
+	s.whole, s.lends = s, len(sizes) > 1 && s.Dim > fewColumns // in few columns, searching again is cheap
 	s.listNeighbours()
 	s.spans = s.criticalEdges(sizes)
 	s.findBirths()
@@ -56,9 +55,9 @@ const bytesPerPoint = 170
 // restrict starts the computation for the first rows of a finished stage.
 func (full *stage) restrict(rows int) *stage {
 	account := full.pool.Account()
-	account.Charge(bytesPerPoint*rows + bytesPerEdge*len(full.spans))
+	account.Charge(bytesPerPoint*rows + bytesPerEdge*(rows+len(full.births)))
 	tree, nodeOf := full.Restrict(full.pool, account, rows)
-	s := &stage{filtration: &filtration{Tree: tree, pool: full.pool, account: account}, lender: full.lender}
+	s := &stage{filtration: &filtration{Tree: tree, pool: full.pool, account: account}, whole: full.whole}
 
 	place := make([]int32, full.N) // how many points before this one remain
 	for v := 1; v < full.N; v++ {
@@ -74,13 +73,9 @@ func (full *stage) restrict(rows int) *stage {
 		}
 		return newEdge(e.value, place[a], place[b]), nodeOf[b] != kdtree.None
 	}
-	s.spans = make([]span, 0, len(full.spans))
-	for _, old := range full.spans {
-		if e, ok := move(old.edge); ok {
-			s.spans = append(s.spans, span{e, old.rows})
-		}
+	if s.emptyLists(0); s.whole.lends {
+		s.neighbours.whole = s.whole.filtration
 	}
-	s.emptyLists(0, full.lender)
 	s.findBirths()
 
 	loop, store := 0, blockStore{filtration: s.filtration}
@@ -108,10 +103,12 @@ func (full *stage) restrict(rows int) *stage {
 
 // findBirths runs Kruskal over the critical edges.
 func (s *stage) findBirths() {
-	critical := make([]edge, 0, len(s.spans))
-	for _, e := range s.spans {
-		if int(e.rows) >= len(s.PointOf) {
-			critical = append(critical, e.edge)
+	rows := int32(len(s.PointOf))
+	critical := make([]edge, 0, len(s.whole.spans)*s.N/s.whole.N)
+	for _, e := range s.whole.spans {
+		a, b := e.points()
+		if a, b = s.whole.Rows[a], s.whole.Rows[b]; max(a, b) < rows && rows <= e.rows {
+			critical = append(critical, e.between(s.PointOf[a], s.PointOf[b]))
 		}
 	}
 	s.forest, s.births = s.kruskal(critical)
@@ -122,7 +119,7 @@ func (s *stage) findBirths() {
 // finish follows every loop to its death.
 func (s *stage) finish(budget int) {
 	s.reduce(s.births, s.cocycles, budget)
-	if s.lender != s.filtration {
+	if !s.lends {
 		s.neighbours.account.Close()
 		s.neighbours = neighbours{}
 	}
