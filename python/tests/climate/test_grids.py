@@ -111,7 +111,7 @@ def test_the_command_removes_the_cycle_from_a_list_of_cells(capsys):
 @pytest.mark.parametrize(("units", "hpa"), [("kPa", 10), ("Pascals", 0.01), ("millibars", 1), ("bar", 1000)])
 def test_pressure_in_any_unit(units, hpa):
     field = xr.DataArray([1, 2], {"p": ("p", np.array([850, 500]) / hpa, {"units": units})})
-    assert climate.level(field, 500) == 2
+    assert (climate.level(field, 500), climate.level(field, 500).p) == (2, 500)
 
 
 @pytest.mark.parametrize(

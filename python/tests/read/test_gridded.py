@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from fields import forecasts, heights
+from fields import curvilinear, forecasts, heights
 
 import toporegimes as tr
 
@@ -77,6 +77,8 @@ def test_the_other_shared_files(shared):
     [
         (np.arange(120) + 0.5, {"units": "months since 1991-01-01", "calendar": "360"}),
         (np.arange(120) + 6, {"units": "months since 1990-7"}),
+        ((MONTHS - MONTHS[0]).days, {"units": "Days Since 1991/01/01"}),
+        ((MONTHS - MONTHS[0]).days, {"units": "days since 19910101"}),
         (np.arange(120) / 12, {"units": "years since 1991-01-01"}),
         (MONTHS.strftime("%Y%m%d").astype(float) + 0.5, {"units": "day as %Y%m%d.%f"}),
         (MONTHS.strftime("%Y%m").astype(float), {"units": "month as %Y%m.%f"}),
@@ -168,6 +170,16 @@ def test_values_outside_the_valid_range_are_missing(attrs, packed):
     xr.testing.assert_allclose(got, bad.where(bad > 3000), atol=0.06)
 
 
+def test_the_valid_range_of_a_field_that_stays_on_disk(monkeypatch):
+    monkeypatch.setattr("toporegimes._read.gridded._ON_DISK", 0)
+    monkeypatch.setattr("toporegimes._read.gridded._BLOCK", 1000)
+    bad = curvilinear(Z).assign_attrs(valid_min=4000.0).copy()
+    bad[[5, 100], 2, 2] = 3000
+    got = read(bad)
+    assert got.chunks
+    xr.testing.assert_equal(got, bad.where(bad > 3000))
+
+
 def test_packed_values_that_were_never_written_are_missing():
     with netCDF4.Dataset("p.nc", "w") as file:
         file.createDimension("time", 10)
@@ -180,9 +192,12 @@ def test_packed_values_that_were_never_written_are_missing():
 def test_a_stale_range_neither_masks_what_is_read_nor_what_is_saved():
     ranged = Z.assign_attrs(valid_range=np.array([4000, 7000], "f4"))
     assert read((ranged - 5500).assign_attrs(ranged.attrs)).notnull().all()
-    tr.climate.anomalies(ranged).to_netcdf("a.nc")
-    with netCDF4.Dataset("a.nc") as file:
-        assert not np.ma.is_masked(file["z"][:])
+    anomalies = tr.climate.anomalies(ranged)
+    composite = tr.partition((Z[:, 3, 2] > 5500).astype(int)).composite(anomalies.assign_attrs(ranged.attrs))
+    for result in (anomalies, composite):
+        result.to_netcdf("a.nc")
+        with netCDF4.Dataset("a.nc") as file:
+            assert not np.ma.is_masked(file["z"][:])
 
 
 def test_listing_the_variables_loads_none():

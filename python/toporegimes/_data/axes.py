@@ -98,7 +98,9 @@ def lead_dimension(field: xr.DataArray | xr.Dataset) -> str | None:
     """The dimension of a forecast's lead times. With only one lead, the start dates are the time."""
     starts = start_dimensions(field)
     named = [d for d in dimensions(field, "lead") if d not in starts]
-    timed = [str(d) for d in field.dims if field[d].dtype.kind == "m"]
+    if not starts and dimensions(field, "time"):  # beside a time with no dates, a name alone is too little
+        named = [d for d in named if "standard_name" in field[d].attrs]
+    timed = [str(d) for d in field.dims if field[d].dtype.kind == "m" and str(d) not in ("lag", "delay")]
     return next((d for d in named + timed if field.sizes[d] > 1 or not starts), None)
 
 

@@ -68,7 +68,7 @@ def _by_label(new: xr.DataArray, fitted: xr.DataArray, periodic: bool) -> Any:
     return found.to_numpy(int)
 
 
-def positions(cells: xr.DataArray) -> Floats | None:
+def _positions(cells: xr.DataArray) -> Floats | None:
     """A unit vector for each cell, if latitude and longitude alone tell the cells apart."""
     lat, lon = find(cells, "latitude"), find(cells, "longitude")
     if not (lat and lon and cells.dims) or {*cells[lat].dims, *cells[lon].dims} != set(cells.dims):
@@ -81,7 +81,7 @@ def _by_position(new: xr.DataArray, fitted: xr.DataArray) -> NDArray[np.intp] | 
     """On a curvilinear or unstructured grid, only its place on the globe says which cell is which."""
     if all(find(cells, "latitude") in cells.dims for cells in (new, fitted)):
         return None
-    have, want, near = positions(new), positions(fitted), np.deg2rad(_NEAR)
+    have, want, near = _positions(new), _positions(fitted), np.deg2rad(_NEAR)
     if have is None or want is None:
         return None
     if have.shape == want.shape and np.abs(have - want).max() <= near:

@@ -1,5 +1,7 @@
 """Which data a result rests on, and what was left out of it, in words."""
 
+import re
+
 import numpy as np
 
 from .._data.layout import are_dates, time_steps, usual_step
@@ -34,9 +36,11 @@ def time_span(b: RankedCloud) -> tuple[str, str] | None:
         numbers = times[b.ranking] if name and times.dtype.kind in "iuf" else None
         return None if numbers is None else (f"{name} {numbers.min():.10g}", f"{numbers.max():.10g}")
     times = np.unique(times[b.ranking])
+    if not (times := times[times == times]).size:  # NaT is no date
+        return None
     step = usual_step(np.asarray(time_steps(times)))
-    digits = len("yyyy-mm" if step >= 28 else "yyyy-mm-dd" if step > 0.9 else "yyyy-mm-dd hh:mm")
-    first, last = (str(t).replace("T", " ")[:digits] for t in times[[0, -1]])
+    unwanted = r"-\d\d( .*)?$" if step >= 28 else r" .*" if step > 0.9 else r"(?<=:\d\d):.*"
+    first, last = (re.sub(unwanted, "", str(t).replace("T", " ")) for t in times[[0, -1]])
     return first, last
 
 

@@ -12,7 +12,7 @@ import xarray as xr
 
 from .._data.samples import row_dimensions
 from .._data.variables import choose_variables, derived, single_array
-from .._types import require
+from .._types import Floats, require
 from .netcdf import opened
 from .times import with_dates
 
@@ -106,28 +106,28 @@ def _in_blocks(array: xr.DataArray, rows: list[str]) -> xr.DataArray:
 
 def _valid(array: xr.DataArray) -> xr.DataArray:
     """Values outside the declared valid range are missing, unless the range is plainly of other values."""
-    attrs, packing = array.attrs, array.encoding
-    declared = attrs.get("valid_range", [attrs.get("valid_min"), attrs.get("valid_max")])
-    given = np.array([end for end in np.ravel(declared) if end is not None])
-    if np.size(declared) != 2 or not given.size or given.dtype.kind not in "iuf":
+    if (ends := _valid_range(array)) is None:
         return array
-    ends = np.array(
-        [default if end is None else end for end, default in zip(declared, (-np.inf, np.inf), strict=True)],
-        float,
-    )
-    slack = 1e-6 * np.abs(given).max()
-    # CF gives the range of packed values as they are packed; NCEP gives it unpacked, as floats.
-    if (given.dtype.kind == "f") == (np.dtype(packing.get("dtype", array.dtype)).kind == "f"):
-        scale = float(packing.get("scale_factor", 1))
-        ends, slack = (
-            np.sort(ends * scale + float(packing.get("add_offset", 0))),
-            min(slack, 0.5) * abs(scale),
-        )
-        slack = (
-            abs(scale) / 2 if given.dtype.kind != "f" and array.dtype.kind == "f" and scale != 1 else slack
-        )
-    inside = (array >= ends[0] - slack) & (array <= ends[1] + slack)
+    inside = (array >= ends[0]) & (array <= ends[1])
     first = tuple(slice(sizes[0]) for sizes in array.chunks) if array.chunks else ()
-    if not inside[first].any() and array[first].min() < array[first].max():
+    # This thread holds the file's lock, so dask's other threads would wait for it for ever.
+    sample = array[first].compute(scheduler="synchronous")
+    if not ((sample >= ends[0]) & (sample <= ends[1])).any() and sample.min() < sample.max():
         return array
     return array.where(inside) if array.chunks or not inside.all() else array
+
+
+def _valid_range(array: xr.DataArray) -> Floats | None:
+    """The range in the decoded values' terms, widened by their rounding."""
+    attrs, packing = array.attrs, array.encoding
+    own = [np.ravel(attrs[key]) for key in ("valid_range", "valid_min", "valid_max") if key in attrs]
+    ends = np.ravel(
+        attrs.get("valid_range", [attrs.get("valid_min", -np.inf), attrs.get("valid_max", np.inf)])
+    )
+    if not own or ends.size != 2 or ends.dtype.kind not in "iuf":
+        return None
+    # CF gives the range of packed values as they are packed; NCEP gives it unpacked, as floats.
+    if (own[0].dtype.kind == "f") == (np.dtype(packing.get("dtype", float)).kind == "f"):
+        ends = ends * np.float64(packing.get("scale_factor", 1)) + np.float64(packing.get("add_offset", 0))
+    ends = np.sort(ends.astype(float))
+    return np.asarray(ends + 1e-6 * np.abs(ends[np.isfinite(ends)]).max(initial=0) * np.array([-1, 1]))

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from .._data.axes import find, lead_dimension, start_dimensions
+from .._data.axes import find, lead_dimension
 from .._data.layout import are_dates, time_steps, usual_step
-from .._data.samples import member_dimension, sample_dimension
-from .._data.units import same_units
-from .._data.variables import noting, quantity
+from .._data.samples import member_dimension
+from .._data.variables import noting
+from .alike import joining_time, made_alike
 
 # The attributes by which CMIP, CORDEX, CESM and others name a model, its member, and an experiment.
 _MODEL = ("source_id", "model_id", "driving_source_id", "driving_model_id")
@@ -29,7 +29,6 @@ _MEMBER = (
     *("realization", "realization_index", "initialization_method", "physics_version", "sub_experiment_id"),
 )
 _EXPERIMENT = ("experiment_id", "driving_experiment_id", "case")
-_SETTLE = "say which with join= in toporegimes.read, or --join"
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +42,8 @@ class Part:
 
 def join_files(parts: list[Part], join: str | None) -> xr.DataArray:
     """Join each run's files in time, and then the runs as members."""
-    _check_quantities(parts)
-    try:
-        arrays = _on_one_grid(_on_one_calendar([_with_start(part.array) for part in parts]))
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"the files do not share their columns, grid and calendar: {error}") from None
-    time = _time(arrays[0])
+    arrays = made_alike([part.array for part in parts], [part.path for part in parts])
+    time = joining_time(arrays[0])
     if all("member" in a.coords and a["member"].dims == (time,) for a in arrays):
         joined = _stacked(arrays, time)
     else:
@@ -56,95 +51,6 @@ def join_files(parts: list[Part], join: str | None) -> xr.DataArray:
         series = [_in_time([arrays[k] for k in run], time, join) for run in runs.values()]
         joined = series[0] if len(series) == 1 else _as_members(series, list(runs), time)
     return noting(joined, (clause for a in arrays for clause in str(a.attrs.get("left_out", "")).split("; ")))
-
-
-def _check_quantities(parts: list[Part]) -> None:
-    described = [(quantity(part.array), part.path) for part in parts]
-    for key, noun in (
-        ("name", "variables"),
-        ("standard_name", "variables"),
-        ("level", "levels"),
-        ("units", "units"),
-    ):
-        known = [(found[key], path) for found, path in described if key in found]
-        for value, path in known[1:]:
-            if not (same_units(value, known[0][0]) if key == "units" else value == known[0][0]):
-                raise ValueError(
-                    f"the files have different {noun}, {known[0][0]} in {known[0][1]} and {value} in {path}; "
-                    "give files of one variable, on one level and in one unit"
-                )
-
-
-def _with_start(array: xr.DataArray) -> xr.DataArray:
-    """Forecasts are joined along their start dates, so one that has only one needs the dimension."""
-    if (lead := lead_dimension(array)) is None:
-        return array
-    starts = [
-        name for name, c in array.coords.items() if not c.ndim and c.dtype.kind != "m" and are_dates(c.values)
-    ]
-    array = array if start_dimensions(array) or not starts else array.expand_dims(starts[0])
-    valid = [
-        name for name, c in array.coords.items() if c.dims == (lead,) and name != lead and are_dates(c.values)
-    ]
-    return array.drop_vars(valid) if start_dimensions(array) else array
-
-
-def _time(array: xr.DataArray) -> str:
-    starts = start_dimensions(array) if lead_dimension(array) else []
-    return starts[0] if starts else sample_dimension(array)
-
-
-def _on_one_calendar(arrays: list[xr.DataArray]) -> list[xr.DataArray]:
-    """Dates past 2262 are decoded as cftime, so the others must become cftime too."""
-    time = _time(arrays[0])
-    arrays = [
-        a if _time(a) == time else a.drop_vars(time, errors="ignore").rename({_time(a): time}) for a in arrays
-    ]
-    if len({hasattr(a.indexes.get(time), "year") for a in arrays}) > 1:
-        raise ValueError("only some of them have dates")
-    calendars = {a[time].dt.calendar for a in arrays if isinstance(a.indexes.get(time), xr.CFTimeIndex)}
-    plain = any(a[time].dtype.kind == "M" for a in arrays)
-    if len(calendars) > 1 or (plain and calendars - {"standard", "proleptic_gregorian"}):
-        raise ValueError(
-            f"they have the calendars {' and '.join(sorted(calendars | ({'standard'} if plain else set())))}"
-        )
-    if plain and calendars:
-        calendar = calendars.pop()
-        return [a.convert_calendar(calendar, time, use_cftime=True) for a in arrays]
-    return arrays
-
-
-def _on_one_grid(arrays: list[xr.DataArray]) -> list[xr.DataArray]:
-    """Give all the first one's grid, which theirs must equal but for rounding."""
-    first = arrays[0]
-    joined = {_time(first), *filter(None, map(member_dimension, arrays))}
-    if len({frozenset(a.dims) - joined for a in arrays}) > 1:
-        raise ValueError(f"they have the dimensions {' and '.join({str(a.dims) for a in arrays})}")
-    shared = [name for name in first.coords if all(name in a.coords for a in arrays)]
-    # Of the single values, only a height or depth says what is measured.
-    grid = [
-        name
-        for name in shared
-        if not joined & set(first[name].dims)
-        if first[name].ndim
-        or (name != find(first, "level") and {"positive", "axis"} & set(first[name].attrs))
-    ]
-    for a in arrays:
-        for name in dict.fromkeys([*(d for d in first.dims if d not in joined), *grid]):
-            if not _agree(a[name].values, first[name].values):
-                raise ValueError(f"they differ in {name}")
-    return [
-        a.drop_vars(
-            [name for name in a.coords if name not in (*shared, *a.dims, find(a, "member"))]
-        ).assign_coords({name: first[name].variable for name in grid})
-        for a in arrays
-    ]
-
-
-def _agree(ours: Any, theirs: Any) -> bool:
-    if ours.shape == theirs.shape and ours.dtype.kind in "iuf" and theirs.dtype.kind in "iuf":
-        return bool(np.allclose(ours, theirs, 1e-6, 1e-6 * np.nanmax(np.abs(ours)), equal_nan=True))
-    return bool(np.array_equal(ours, theirs))
 
 
 def _runs(parts: list[Part], arrays: list[xr.DataArray], time: str, join: str | None) -> dict[Any, list[int]]:
@@ -217,7 +123,8 @@ def _in_time(arrays: list[xr.DataArray], time: str, join: str | None) -> xr.Data
         raise ValueError("the files share some times, so are not successive periods; trim the overlap")
     if not join and _step(joined, time) < 0.75 * step:
         raise ValueError(
-            f"the files' times fall between each other, so they could be one record or several members; {_SETTLE}"
+            "the files' times fall between each other, so they could be one record or several members; "
+            "say which with join= in toporegimes.read, or --join"
         )
     return joined.sortby(time)
 

@@ -21,6 +21,7 @@ _CALENDARS = {
     "no_leap": "noleap",
     "gregorian": "standard",
 }
+_SINCE = re.compile(r"(\w+) +since +(\d{1,4})(?:[-/]?(\d\d?))?(?:[-/]?(\d\d?))?(.*)", re.IGNORECASE)
 _DATE_NAMES = ("date", "yyyymmdd", "yyyymm", "times", "xtime", "datetime")
 
 
@@ -104,7 +105,7 @@ def _decoded(name: str, variable: xr.Variable, attrs: dict[Any, Any]) -> xr.Vari
             dates = _absolute(variable.values.astype(float), calendar)
         elif units.startswith("month as %Y%m"):
             dates = _absolute(np.floor(variable.values) * 100.0 + 1, calendar)
-        elif match := re.fullmatch(r"(\w+) since (\d+)(?:-(\d+))?(?:-(\d+))?(.*)", units):
+        elif match := _SINCE.fullmatch(units):
             dates = _relative(variable.values, calendar, *match.groups())
         else:
             return None
@@ -129,7 +130,9 @@ def _relative(
     if not origin[0] and calendar == "standard":
         calendar = "proleptic_gregorian"  # which has a year 0
     if (months := {"month": 1, "year": 12}.get(unit.lower().removesuffix("s"))) is None:
-        return _decode(values, f"{unit} since {origin[0]:04}-{origin[1]:02}-{origin[2]:02}{clock}", calendar)
+        return _decode(
+            values, f"{unit.lower()} since {origin[0]:04}-{origin[1]:02}-{origin[2]:02}{clock}", calendar
+        )
     whole, part = np.divmod(np.round(values.astype(float) * months, 3) + origin[1] - 1, 1)
     return _dates(
         origin[0] + whole // 12, whole % 12 + 1, 1, np.minimum(origin[2] - 1 + 30 * part, 27), calendar

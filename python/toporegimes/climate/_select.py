@@ -157,7 +157,7 @@ def season(field: Field, months: str | int | Iterable[int] = "DJF") -> Field:
 
 
 def level(field: xr.DataArray, hpa: float | tuple[float, float]) -> xr.DataArray:
-    """Select a pressure level, or average those in a range. Give hPa, whatever the field's units."""
+    """Select a pressure level, or average those in a range. Give hPa, in which the result is labelled."""
     name = find(field, "level")
     if name is None:
         raise ValueError(
@@ -167,6 +167,7 @@ def level(field: xr.DataArray, hpa: float | tuple[float, float]) -> xr.DataArray
     if name not in field.dims:
         field = field.swap_dims({field[name].dims[0]: name}) if field[name].dims else field.expand_dims(name)
     levels = pressures(field[name])
+    field = field.assign_coords({name: (name, levels, {"standard_name": "air_pressure", "units": "hPa"})})
     inside = np.flatnonzero((levels >= np.min(hpa) - 0.01) & (levels <= np.max(hpa) + 0.01))
     if not inside.size:
         raise ValueError(
