@@ -90,3 +90,9 @@ def test_files_that_are_packed_differently_can_be_saved_together():
     joined = tr.read("0.nc", "1.nc")
     joined.to_netcdf("joined.nc")
     xr.testing.assert_equal(xr.load_dataarray("joined.nc"), joined)
+
+
+def test_older_and_newer_era5_downloads_are_one_run():
+    assert np.array_equal(
+        read({"a": Z[:40], "b": Z[40:].rename(time="valid_time").assign_coords(number=0)}), Z
+    )

@@ -68,7 +68,7 @@ def _runs(parts: list[Part], arrays: list[xr.DataArray], time: str, join: str | 
     undated = [re.sub(r"[-_.]?\d{4,}", "", stem) for stem in stems]  # names less their years
     by_name = [] if declared else [[*marks, [part.path.parent.name for part in parts], undated]]
     for columns in (marks, marks + experiments, *by_name):
-        telling, runs = [c for c in columns if len(set(c)) > 1], dict[Any, list[int]]()
+        telling, runs = [c for c in columns if len(set(c) - {""}) > 1], dict[Any, list[int]]()
         for k in range(len(parts)):
             runs.setdefault("_".join(column[k] for column in telling), []).append(k)
         overlap = max(_overlap([arrays[k].indexes[time] for k in run]) for run in runs.values())
@@ -165,11 +165,12 @@ def _stacked(arrays: list[xr.DataArray], time: str) -> xr.DataArray:
 def _concat(arrays: list[xr.DataArray], dim: str) -> xr.DataArray:
     """Concatenate, without the single coordinates that are true of only some of the files."""
     first = arrays[0]
+    singles = {name: c.variable for a in arrays for name, c in a.coords.items() if not c.ndim}
     unlike = [
         name
-        for name, c in first.coords.items()
-        if not c.ndim and name != find(first, "level")
-        if not all(name in a.coords and c.variable.equals(a[name].variable) for a in arrays)
+        for name, value in singles.items()
+        if name not in (dim, find(first, "level"))
+        if not all(name in a.coords and value.equals(a[name].variable) for a in arrays)
     ]
     arrays = [a.drop_vars(unlike, errors="ignore") for a in arrays]
     try:
