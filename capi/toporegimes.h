@@ -73,8 +73,8 @@ int64_t tr_wait(tr_job job, int64_t milliseconds, int64_t *done, int64_t *total)
 
 /* Copy up to capacity values of an ended job's result, and return its length. They
  * return TR_INVALID if it has no such result, or TR_STALE. slice is 0 unless the
- * result belongs to one slice of a bifiltration. Text is UTF-8, cut to fit and
- * always ended by a zero byte, which its length includes. */
+ * result belongs to one slice of a bifiltration, or to one loop's phase. Text is UTF-8,
+ * cut to fit and always ended by a zero byte, which its length includes. */
 int64_t tr_doubles(tr_job job, const char *name, int64_t slice, double *buffer, int64_t capacity);
 int64_t tr_integers(tr_job job, const char *name, int64_t slice, int64_t *buffer, int64_t capacity);
 int64_t tr_text(tr_job job, const char *name, int64_t slice, char *buffer, int64_t capacity);
@@ -235,9 +235,18 @@ tr_job tr_find(const tr_limits *limits, const tr_matrix *data, const tr_method *
 #define TR_FEATURE_VIEW_SIZES "feature_view_sizes"   /* (i) how many each has */
 #define TR_FEATURE_ROWS "feature_rows"               /* (i) a component's core, or the rows among which a loop was found */
 #define TR_FEATURE_ROW_COUNTS "feature_row_counts"   /* (i) */
-#define TR_FEATURE_CYCLES "feature_cycles"           /* (i) as TR_CYCLES */
+#define TR_FEATURE_CYCLES "feature_cycles"           /* (i) as TR_CYCLES; a loop's first is in the direction of its phase */
 #define TR_FEATURE_CYCLE_LENGTHS "feature_cycle_lengths" /* (i) */
 #define TR_FEATURE_PARTS "feature_parts"             /* (i) how many cycles each feature has */
+/* Each loop has a phase. The first four results are NaN unless the flow goes round it. */
+#define TR_PHASE_TURNS "phase_turns"       /* (d) forward less backward, never across a gap */
+#define TR_PHASE_PERIOD "phase_period"     /* (d) in time steps */
+#define TR_PHASE_SHORTEST "phase_shortest" /* (d) the period's 95 % interval */
+#define TR_PHASE_LONGEST "phase_longest"   /* (d) which may be infinite */
+#define TR_PHASE_P_VALUE "phase_p_value"   /* (d) the chance of so steady a turning with no preferred direction; NaN if untested */
+/* For these two, give the loop's number as the slice. */
+#define TR_PHASE_ANGLES "phase_angles"   /* (d) for each row, radians from 0 to under 2 pi; none if there is a problem */
+#define TR_PHASE_PROBLEM "phase_problem" /* (t) why the loop has no phase, or empty */
 /* A sighting is a significant bar of the full space. */
 #define TR_SIGHTING_DEGREE "sighting_degree"   /* (i) */
 #define TR_SIGHTING_SLICE "sighting_slice"     /* (i) */
@@ -302,6 +311,28 @@ typedef struct {
  * the rows in a block, or 0 for the default. */
 tr_job tr_recurrences(const tr_limits *limits, const tr_matrix *points, const tr_method *method, const tr_regimes *regimes, int64_t block, uint64_t seed, int64_t first, int64_t count);
 #define TR_RECURRENCES "recurrences" /* (i) for each regime, the draws in which it recurs */
+
+/* ---- Phases ---- */
+
+/* Loops of a slice or a verdict. Give them all: a phase goes round no other that it is told of. */
+typedef struct {
+    int64_t size;
+    tr_vector death;                         /* one for each loop */
+    tr_indices cycles, cycle_lengths, parts; /* as TR_CYCLES, TR_CYCLE_LENGTHS and TR_LOOP_PARTS */
+    tr_indices rows, row_counts;             /* the rows among which they were found: a list for each, one for all, or none for every row */
+    tr_vector views;                         /* as TR_FEATURE_VIEWS, or none for the full space */
+    tr_indices view_sizes;
+    tr_vector entry;                         /* as in tr_options */
+    tr_indices gaps, member_starts;          /* as in tr_method */
+    tr_indices wanted;                       /* the loops whose phases are wanted, or none for all */
+    tr_matrix fresh;                         /* further points to be given a phase, or zeros */
+} tr_loops;
+
+/* Has the phase results of tr_find for each wanted loop, and two more with its place among
+ * those as the slice. The points are those of tr_persistence, or TR_POINTS, in order of time. */
+tr_job tr_phases(const tr_limits *limits, const tr_matrix *points, const tr_loops *loops);
+#define TR_PHASE_FRESH "phase_fresh" /* (d) the angles of the fresh points */
+#define TR_PHASE_CYCLE "phase_cycle" /* (i) the loop's first cycle, in the direction of its phase */
 
 /* ---- Test data. Each starter has TR_POINTS. ---- */
 

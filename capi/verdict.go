@@ -20,6 +20,7 @@ func putVerdict(out output, v *regimes.Verdict) {
 	put(out, C.TR_BAR, []float64{v.Bar})
 	putLifespans(out, C.TR_H0_LEVEL, C.TR_H1_LEVEL, v.Levels)
 	putFeatures(out, v.Components, v.Loops)
+	putPhases(out, v.Phases)
 	putSightings(out, v.Sightings)
 	putCandidates(out, v.Candidates)
 
@@ -89,14 +90,11 @@ func putCandidates(out output, candidates []regimes.Candidate) {
 func (d *decoder) verdict(p *C.tr_regimes, columns int) *regimes.Verdict {
 	r := settings(d, p)
 	v := &regimes.Verdict{Bar: float64(r.bar), Levels: d.lifespans(r.h0_level, r.h1_level), Labels: d.indices(r.labels)}
-	where, views, rows := d.indices(r.slice), cut(d, d.vector(r.views), d.indices(r.view_sizes)), cut(d, d.indices(r.rows), d.indices(r.row_counts))
-	parts := cut(d, cut(d, d.indices(r.cycles), d.indices(r.cycle_lengths)), d.indices(r.parts))
+	where, views, rows := d.indices(r.slice), d.views(r.views, r.view_sizes, columns), cut(d, d.indices(r.rows), d.indices(r.row_counts))
+	parts := d.parts(r.cycles, r.cycle_lengths, r.parts)
 	d.require(len(views) == len(where) && len(rows) == len(where) && len(parts) == len(where), "the features' lists differ in number")
 	for k := 0; d.err == nil && k < len(where); k++ {
-		f := regimes.Feature{Sighting: regimes.Sighting{Slice: where[k]}}
-		if size := len(views[k]); size > 0 && d.require(size == columns || size == 2*columns, "a view needs one or two axes over the points") {
-			f.View = mat.NewDense(size/columns, columns, views[k])
-		}
+		f := regimes.Feature{Sighting: regimes.Sighting{Slice: where[k]}, View: views[k]}
 		if len(parts[k]) == 0 {
 			f.Members = rows[k]
 			v.Components = append(v.Components, f)
@@ -105,4 +103,21 @@ func (d *decoder) verdict(p *C.tr_regimes, columns int) *regimes.Verdict {
 		}
 	}
 	return v
+}
+
+// views reads views over points of so many columns. The full space is nil.
+func (d *decoder) views(weights C.tr_vector, sizes C.tr_indices, columns int) (views []*mat.Dense) {
+	for _, axes := range cut(d, d.vector(weights), d.indices(sizes)) {
+		var view *mat.Dense
+		if size := len(axes); size > 0 && d.require(size == columns || size == 2*columns, "a view needs one or two axes over the points") {
+			view = mat.NewDense(size/columns, columns, axes)
+		}
+		views = append(views, view)
+	}
+	return views
+}
+
+// parts reads the cycles of each loop.
+func (d *decoder) parts(cycles, lengths, counts C.tr_indices) [][][]int {
+	return cut(d, cut(d, d.indices(cycles), d.indices(lengths)), d.indices(counts))
 }

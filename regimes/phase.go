@@ -24,6 +24,44 @@ type PhaseLoop struct {
 	New *mat.Dense
 }
 
+// PlaceLoops puts loops, of which it needs Death, Parts, Support and View, in their spaces
+// over some points. Fresh points, which are to be given a phase too, may be nil.
+func PlaceLoops(ctx context.Context, loops []Feature, data, fresh *mat.Dense) ([]PhaseLoop, error) {
+	return work.Run(ctx, func(pool *work.Pool) []PhaseLoop { return placeLoops(pool, loops, data, fresh) })
+}
+
+func placeLoops(pool *work.Pool, loops []Feature, data, fresh *mat.Dense) (placed []PhaseLoop) {
+	seen := func(x, view *mat.Dense) *mat.Dense {
+		if x == nil || view == nil {
+			return x
+		}
+		c := points(pool, x)
+		if _, columns := view.Dims(); columns != c.Dim {
+			pool.Fail(cloud.Invalid("these points have %d columns but a loop's view has %d; give the same columns", c.Dim, columns))
+		}
+		return c.Project(pool, make([]float64, c.Dim), view).Dense()
+	}
+	for _, f := range loops {
+		placed = append(placed, PhaseLoop{Points: seen(data, f.View), New: seen(fresh, f.View), Rows: f.Support, Loop: ph.Loop{Bar: f.Bar, Parts: f.Parts}})
+	}
+	return placed
+}
+
+// followLoops gives a verdict its phases, and turns each cycle in the direction of its phase.
+func (e *Examination) followLoops(ctx context.Context, v *Verdict) {
+	phases, err := Phases(ctx, placeLoops(e.pool, v.Loops, e.Points, nil), nil, &Timeline{e.Gaps, e.Members})
+	e.pool.Fail(err)
+	for k, p := range phases {
+		if p.Err == nil {
+			v.Loops[k].Parts = withFirst(v.Loops[k].Parts, p.Cycle)
+		}
+	}
+	v.Phases = phases
+}
+
+// withFirst returns a loop's parts with another cycle in place of the first.
+func withFirst(parts [][]int, cycle []int) [][]int { return append([][]int{cycle}, parts[1:]...) }
+
 // A LoopPhase is a loop turned into a coordinate.
 //
 // If the flow goes round, the phase rises with time and advances evenly on average.
@@ -56,6 +94,13 @@ func Phases(ctx context.Context, loops []PhaseLoop, wanted []int, timeline *Time
 			return nil
 		}
 		pool.Fail(checkPhaseLoops(loops, wanted))
+		loops = slices.Clone(loops)
+		for i, l := range loops { // so that the direction in which a cycle is listed changes nothing
+			if cycle := slices.Clone(l.Parts[0]); cycle[0] > cycle[len(cycle)-1] {
+				slices.Reverse(cycle)
+				loops[i].Parts = withFirst(l.Parts, cycle)
+			}
+		}
 		if wanted == nil {
 			for i := range loops {
 				wanted = append(wanted, i)

@@ -37,7 +37,7 @@ type Feature struct {
 	Thresholds [2]float64 // the range of percentages over which it shows
 	Depth      float64    // its dip, as a part of the density from which that falls
 	Members    []int      // a component's core; those of different features are disjoint
-	Parts      [][]int    // a loop's cycles
+	Parts      [][]int    // a loop's cycles, the first in the direction of its phase
 	IsShortest bool
 	Support    []int // the rows among which a loop was found
 }
@@ -59,7 +59,8 @@ const (
 type Verdict struct {
 	Components []Feature     // none, or at least two, by falling share of the labels
 	Loops      []Feature     // longest-lived first
-	Candidates []Candidate   // those, and then the near misses, the best first
+	Phases     []LoopPhase   // one for each loop
+	Candidates []Candidate   // the regimes, and then the near misses, the best first
 	Sightings  [2][]Sighting // every significant bar of the full space, by degree
 	Notes      []Note
 	// Core and Labels number the components or, if there are none, the loops. Core
@@ -127,6 +128,7 @@ func (e Examination) Judge(ctx context.Context, noise []Lifespans) (*Verdict, er
 			v.Bar, v.Sensitivity = e.viewBar(), e.sensitivity(e.surveys, e.viewBar())
 		}
 		e.decide(v, full)
+		e.followLoops(work.Quiet(ctx, pool), v)
 		return v
 	})
 }

@@ -68,6 +68,14 @@ Regimes = _settings(
     (c_double, "bar"),
     (Array, "h0_level h1_level views labels slice view_sizes rows row_counts cycles cycle_lengths parts"),
 )
+Loops = _settings(
+    "tr_loops",
+    (
+        Array,
+        "death cycles cycle_lengths parts rows row_counts views view_sizes entry gaps member_starts wanted",
+    ),
+    (Matrix, "fresh"),
+)
 Run = _settings(
     "tr_run",
     (c_int64, "samples"),
@@ -118,6 +126,7 @@ SIGNATURES = {
     "tr_longest": _TEST,
     "tr_levels": (*_TEST, POINTER(Array), POINTER(Array)),
     "tr_recurrences": (*_METHOD, POINTER(Regimes), c_int64, c_uint64, c_int64, c_int64),
+    "tr_phases": (*_CLOUD, POINTER(Loops)),
     "tr_gaussian": (POINTER(Limits), c_int64, c_int64, c_uint64),
     "tr_lorenz63": (*_RUN, *[c_double] * 3),
     "tr_charney_devore": (*_RUN, *[c_double] * 6),

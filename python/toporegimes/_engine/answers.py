@@ -85,8 +85,32 @@ class Note(NamedTuple):
     rows: int
 
 
+class Phase(NamedTuple):
+    """A loop as a coordinate. The first four are NaN unless the flow goes round it."""
+
+    turns: float
+    period: float  # in time steps
+    shortest: float
+    longest: float
+    p_value: float  # of its going round; NaN if there are too few steps to tell
+    angles: Floats  # by row; empty if there is a problem
+    problem: str
+
+    def checked(self) -> Self:
+        if self.problem:
+            raise ValueError(self.problem)
+        return self
+
+    def spread(self, over_rows: Callable[[Floats, float], Floats]) -> Self:
+        return self if self.problem else self._replace(angles=over_rows(self.angles, np.nan))
+
+
+PHASE_MEASURES = Phase._fields[:-2]
+
+
 class Verdict(NamedTuple):
     features: list[Feature]
+    phases: list[Phase]  # by loop
     candidates: list[Candidate]
     sightings: list[list[Sighting]]  # by degree
     notes: list[Note]
@@ -127,8 +151,7 @@ def pack_table(rows: Sequence[Any], kind: Any) -> dict[str, Any]:
     for place, name in enumerate(kind._fields):
         values = [row[place] for row in rows]
         if name == "view":
-            views = [np.ravel(() if view is None else view) for view in values]
-            out |= {"views": np.concatenate([[], *views]), "view_sizes": lengths(views)}
+            out["views"], out["view_sizes"] = pack_views(values)
         elif name == "cycles":
             out |= pack_loops(values)
             out["parts"] = out.pop("loop_parts")
@@ -137,6 +160,12 @@ def pack_table(rows: Sequence[Any], kind: Any) -> dict[str, Any]:
         else:
             out[name] = np.array(values, np.int64 if name in WHOLE else np.float64)
     return out
+
+
+def pack_views(views: Sequence[Floats | None]) -> tuple[Floats, Integers]:
+    """Their weights end to end, and how many each has."""
+    weights = [np.ravel(() if view is None else view) for view in views]
+    return np.concatenate([[], *weights]), lengths(weights)
 
 
 def by_degree(rows: list[Any], degrees: Integers) -> list[list[Any]]:
@@ -167,6 +196,14 @@ def read_bars(job: Job, part: int) -> Bars:
         job.lists("members", "member_counts", part),
         unpack_loops(partial(job.integers, part=part)),
     )
+
+
+def read_phases(job: Job) -> list[Phase]:
+    measures = job.columns(*(f"phase_{name}" for name in PHASE_MEASURES)).tolist()
+    return [
+        Phase._make([*row, job.floats("phase_angles", k), job.text("phase_problem", k)])
+        for k, row in enumerate(measures)
+    ]
 
 
 def unpack_loops(read: Callable[[str], Integers]) -> list[list[Integers]]:

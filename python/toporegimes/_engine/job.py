@@ -44,8 +44,8 @@ class Job:
     def integers(self, name: str, part: int = 0) -> Integers:
         return self._read(self.library.tr_integers, np.int64, name, part)
 
-    def text(self, name: str) -> str:
-        return self._read(self.library.tr_text, np.uint8, name, 0)[:-1].tobytes().decode()
+    def text(self, name: str, part: int = 0) -> str:
+        return self._read(self.library.tr_text, np.uint8, name, part)[:-1].tobytes().decode()
 
     def columns(self, *names: str, part: int = 0) -> Floats:
         return np.array([self.floats(name, part) for name in names]).T.copy()

@@ -21,6 +21,7 @@ from .answers import (
     as_axes,
     by_degree,
     pack_table,
+    read_phases,
     read_slices,
     unpack_table,
 )
@@ -97,6 +98,7 @@ class Examination:
             notes = (job.integers(f"note_{name}").tolist() for name in ("kind", "column", "row", "rows"))
             return Verdict(
                 table(Feature),
+                read_phases(job),
                 table(Candidate),
                 by_degree(table(Sighting), job.integers("sighting_degree")),
                 [

@@ -5,6 +5,7 @@ import numpy as np
 from .._engine.answers import Candidate, Note
 from .._engine.settings import REASONS, limit
 from .._results.regimes import Regimes
+from . import cycles
 from .provenance import plural
 from .views import listed, name_view
 
@@ -31,6 +32,7 @@ def paragraphs(r: Regimes) -> list[str]:
     if r.significant:  # only one that may be a further regime matters
         misses = [(i, c) for i, c in misses if c.p_value <= _NEAR and REASONS[c.reason] != "shadow"]
     parts = [
+        *cycles.paragraphs(r),
         _floor(r),
         _near_miss(r, misses[0][1]) if misses else _no_miss(r),
         _sensitivity(r),

@@ -10,7 +10,7 @@ import numpy as np
 
 from .._results.features import RegimeComponent, RegimeLoop
 from .._results.regimes import Regimes
-from . import advice
+from . import advice, cycles
 from .provenance import describe_data, left_out, plural, time_span
 from .report import tabulate, template
 from .views import name_view, place_component
@@ -119,7 +119,10 @@ def summary(r: Regimes) -> dict[str, Any]:
             "gaussian_p": r.gaussian_p,
             "sensitivity": r.sensitivity,
             "components": [entry(c, i) for i, c in enumerate(r.components)],
-            "loops": [entry(loop, None if r.components else i) for i, loop in enumerate(r.loops)],
+            "loops": [
+                entry(loop, None if r.components else i) | cycles.summary(r, i)
+                for i, loop in enumerate(r.loops)
+            ],
             "candidates": _candidates(r),
         }
     )

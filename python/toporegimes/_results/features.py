@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .._engine.answers import Feature
+from .._engine.answers import Feature, Phase
 from .._types import Floats
 from .slice import Component, Loop
 
@@ -39,13 +39,32 @@ class RegimeComponent(Component, Evidence):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RegimeLoop(Loop, Evidence):
-    """A significant Loop, with the attributes of a RegimeComponent. Its dip is from its rim to its hole."""
+    """A significant Loop, with the attributes of a RegimeComponent. Its dip is from its rim to its hole.
+
+    Its `cycle` is in the direction of rising phase, which is that of travel if there is one.
+
+    Attributes
+    ----------
+    turns : float
+        How often the record goes round it. This and the rest are NaN where the flow does not go round.
+    period : float
+        The time steps for each turn. No step across a gap or between members counts.
+    period_interval : (float, float)
+        It holds the true period 95 % of the time.
+    """
+
+    turns: float
+    period: float
+    period_interval: tuple[float, float]
 
 
-def described(features: list[Feature]) -> tuple[list[RegimeComponent], list[RegimeLoop]]:
+def described(features: list[Feature], phases: list[Phase]) -> tuple[list[RegimeComponent], list[RegimeLoop]]:
     def evidence(f: Feature) -> dict[str, Any]:
         same = {name: getattr(f, name) for name in ("view", "threshold", "p_value", "dip", "depth")}
         return same | {"thresholds": (f.first, f.last)}
 
     components = [RegimeComponent(f.birth, f.death, f.rows, **evidence(f)) for f in features if not f.cycles]
-    return components, [RegimeLoop(f.birth, f.death, f.cycles, **evidence(f)) for f in features if f.cycles]
+    return components, [
+        RegimeLoop(f.birth, f.death, f.cycles, p.turns, p.period, (p.shortest, p.longest), **evidence(f))
+        for f, p in zip(features[len(components) :], phases, strict=True)
+    ]

@@ -20,6 +20,7 @@ from .drawing import Drawing
 from .features import RegimeComponent, RegimeLoop, described
 from .noise import levels
 from .partition import Partition
+from .phases import Phases
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Regimes(Drawing):
+class Regimes(Drawing, Phases):
     """Whether the data has regimes, and which. Print it for the verdict.
 
     It is a Partition, with all of its methods.
@@ -38,7 +39,7 @@ class Regimes(Drawing):
     components : list of RegimeComponent
         Empty, or every regime, by falling share. Their cores are disjoint.
     loops : list of RegimeLoop
-        The independent significant loops, longest-lived first.
+        The independent significant loops, longest-lived first. `phase` follows each.
     core : ndarray, Series or DataArray
         The number of the component that a row belongs to surely, being above its pass
         or, if there are only loops, of the loop whose cycle holds it. -1 for other rows.
@@ -65,8 +66,9 @@ class Regimes(Drawing):
     @classmethod
     def of(cls, found: Verdict, numbering: CompleteRows, b: Bifiltration, test: Test) -> Self:
         core, labels = (numbering.spread(values, -1) for values in (found.core, found.labels))
-        found = found.renumbered(numbering.to_callers)._replace(core=core, labels=labels)
-        components, loops = described(found.features)
+        phases = [p.spread(numbering.spread) for p in found.phases]
+        found = found.renumbered(numbering.to_callers)._replace(core=core, labels=labels, phases=phases)
+        components, loops = described(found.features, phases)
         return cls(
             *(components, loops, b, test, found),
             row_labels=labels,
@@ -80,7 +82,7 @@ class Regimes(Drawing):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for values in (self.found.core, self.found.levels):
+        for values in (self.found.core, self.found.levels, *(p.angles for p in self.found.phases)):
             if values is not None:
                 values.setflags(write=False)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from .. import plots
 from .._data.complete import CompleteRows
 from .._engine.answers import Bars
-from .._types import Floats, Immutable, Integers
+from .._types import Floats, Immutable, Integers, whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -67,6 +67,14 @@ class Loop(Bar):
 
     def __repr__(self) -> str:
         return f"Loop(birth={self.birth:.4g}, death={self.death:.4g}, rows={len(self.cycle)})"
+
+
+def loop_number(loop: int, count: int) -> int:
+    """Check that there is such a loop."""
+    if not 0 <= (number := whole("loop", loop)) < count:
+        choice = f"choose from 0 to {count - 1}" if count else "this result has no loop, and so no phase"
+        raise ValueError(f"there is no loop {number}; {choice}")
+    return number
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,10 @@ from .verdict import add_tables
 
 
 def from_format_1(saved: xr.Dataset, settings: dict[str, Any]) -> tuple[xr.Dataset, dict[str, Any]]:
-    """Format 1 differs only in its verdict, which had no views, near misses or notes."""
+    """Format 1 differs only in its verdict, which had no views, near misses or notes.
+
+    Nor had it phases, which `restore_verdict` works out.
+    """
     if "test" not in settings:
         return saved, settings
     floats = partial(piece, saved, dtype=np.float64)
@@ -46,6 +49,7 @@ def from_format_1(saved: xr.Dataset, settings: dict[str, Any]) -> tuple[xr.Datas
     ]
     out = saved.copy()
     add_tables(
-        out, Verdict(features, candidates, sightings, [], core, labels, None, floats("levels"), *[np.nan] * 3)
+        out,
+        Verdict(features, [], candidates, sightings, [], core, labels, None, floats("levels"), *[np.nan] * 3),
     )
     return out, settings | {"test": settings["test"] | {"views": False}, "notes": []}

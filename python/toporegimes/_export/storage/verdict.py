@@ -8,10 +8,12 @@ import xarray as xr
 
 from ..._data.complete import CompleteRows
 from ..._engine.answers import (
+    PHASE_MEASURES,
     WHOLE,
     Candidate,
     Feature,
     Note,
+    Phase,
     Sighting,
     Verdict,
     as_axes,
@@ -19,8 +21,10 @@ from ..._engine.answers import (
     pack_table,
     unpack_table,
 )
+from ..._engine.job import Runner
 from ..._engine.settings import Test
 from ..._results.bifiltration import Bifiltration
+from ..._results.phases import loops_of
 from ..._results.regimes import Regimes
 from .arrays import piece
 
@@ -38,7 +42,8 @@ def add_verdict(out: xr.Dataset, r: Regimes) -> dict[str, Any]:
     # A ranking function is not saved, so its levels could not be worked out later.
     found = r.found._replace(levels=r.noise) if callable(r.bifiltration.method.density) else r.found
     add_tables(out, found)
-    return {"core": found.core, "labels": found.labels}
+    phases = {f"phase_{k}": p.angles for k, p in enumerate(found.phases) if not p.problem}
+    return {"core": found.core, "labels": found.labels} | phases
 
 
 def add_tables(out: xr.Dataset, found: Verdict) -> None:
@@ -51,6 +56,8 @@ def add_tables(out: xr.Dataset, found: Verdict) -> None:
         table = kind.__name__.lower()
         for name, values in pack_table(rows, kind).items():
             out[f"{table}_{name}"] = f"{table}_{name}_item" if name in _LISTS else table, values
+    for name in PHASE_MEASURES:
+        out[f"loop_{name}"] = "loop", np.array([getattr(p, name) for p in found.phases], float)
     out["sighting_degree"] = "sighting", np.repeat([0, 1], [len(seen) for seen in found.sightings])
     out["label_axes"] = "label_axes_item", np.ravel(() if found.label_axes is None else found.label_axes)
     if found.levels is not None:
@@ -60,7 +67,11 @@ def add_tables(out: xr.Dataset, found: Verdict) -> None:
 
 
 def verdict_settings(r: Regimes) -> dict[str, Any]:
-    return {"test": vars(r.test), "notes": r.found.notes}
+    return {
+        "test": vars(r.test),
+        "notes": r.found.notes,
+        "phase_problems": [p.problem for p in r.found.phases],
+    }
 
 
 def restore_verdict(saved: xr.Dataset, b: Bifiltration, settings: dict[str, Any]) -> Regimes:
@@ -74,8 +85,13 @@ def restore_verdict(saved: xr.Dataset, b: Bifiltration, settings: dict[str, Any]
 
         return unpack_table(read, kind, columns)
 
+    def phase(k: int, problem: str) -> Phase:
+        measures = (floats(f"loop_{name}")[k].item() for name in PHASE_MEASURES)
+        return Phase._make([*measures, np.empty(0) if problem else floats(f"phase_{k}").ravel(), problem])
+
     found = Verdict(
         table(Feature),
+        [phase(k, problem) for k, problem in enumerate(settings.get("phase_problems", ()))],
         table(Candidate),
         by_degree(table(Sighting), piece(saved, "sighting_degree")),
         [Note(*note) for note in settings["notes"]],
@@ -85,4 +101,8 @@ def restore_verdict(saved: xr.Dataset, b: Bifiltration, settings: dict[str, Any]
         floats("levels") if "levels" in saved else None,
         *(floats(name).item() for name in _MEASURES),
     )
+    if "phase_problems" not in settings:  # format 1, whose cycles stay as they were saved
+        loops = loops_of(found, b)
+        phases = [loops.phase(Runner(), k).spread(b.complete.spread) for k in range(len(loops.deaths))]
+        found = found._replace(phases=phases)
     return Regimes.of(found, CompleteRows.every(b.layout.size), b, Test(**settings["test"]))
