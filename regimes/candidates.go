@@ -18,8 +18,8 @@ const (
 	NoDip                 // sampling noise cuts dips as deep in a flat top
 	LikeNoise             // the same search finds dips as deep in Gaussian surrogates
 	FewTurns              // the flow goes round it fewer than LeastTurns times
-	Shadow                // it is the ring of a loop, seen from the side
-	BetweenRegimes        // it is only the thin ground between three regimes or more
+	Shadow                // it is a loop, a bend or other regimes, seen from the side
+	BetweenRegimes        // it is only the thin ground between regimes
 	TooSmall              // it has fewer than LeastSize rows
 )
 
@@ -65,11 +65,10 @@ func (e *Examination) candidates(v *Verdict, misses []Candidate) (list []Candida
 			misses = append(misses, e.missedHole(holes[0]))
 		}
 	}
-	hasRing := len(v.Loops) > 0 || slices.ContainsFunc(misses, func(c Candidate) bool { return c.Reason == FewTurns })
 	for _, s := range e.reported() {
 		// A survey's best peak that is no regime. The highest peak stands for all that are.
 		for _, d := range allDips([]*survey{s}, relief.Peak) {
-			c := e.missedPeak(d, hasRing)
+			c := e.missedPeak(d)
 			if !slices.ContainsFunc(v.Components, func(f Feature) bool { return 2*overlap(f.Members, c.Rows) > len(f.Members) }) {
 				misses = append(misses, c)
 				break
@@ -105,17 +104,19 @@ func (e *Examination) miss(d dip, rows []int, reason Reason) Candidate {
 	return Candidate{int(d.kind()), d.view, float64(len(rows)) / float64(e.Spread.N), d.Errors, d.depth(), e.viewP(d.score), reason, math.NaN(), rows}
 }
 
-func (e *Examination) missedPeak(d dip, hasRing bool) Candidate {
+func (e *Examination) missedPeak(d dip) Candidate {
 	f := d.field()
 	owners, _ := f.Share([]int{f.Top(), d.High})
-	cells, _ := d.locate(e.record, f, nil)
-	var rows []int
+	cells, heights := d.locate(e.record, f, nil)
+	var rows, core []int
 	for row, cell := range cells {
 		if owners[cell] == 1 {
-			rows = append(rows, row)
+			if rows = append(rows, row); heights[row] > f.Heights[d.Low] {
+				core = append(core, row)
+			}
 		}
 	}
-	if hasRing && len(rows) >= LeastSize(len(cells)) {
+	if len(core) >= LeastSize(len(cells)) {
 		return e.miss(d, rows, Shadow)
 	}
 	return e.miss(d, rows, TooSmall)

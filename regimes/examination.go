@@ -25,12 +25,15 @@ type Examination struct {
 	paths      *skeleton
 	gaussianP  float64
 
-	surveys     []*survey
-	flat, noise reference // the deepest dips of plateaus, and of Gaussian surrogates
-	basins      []basin
-	basinOf     []int // by row; all 0 if there are no basins
-	basinViews  []*mat.Dense
-	holes       []viewLoop
+	surveys       []*survey
+	flat, noise   reference // the deepest dips of plateaus, and of Gaussian surrogates
+	basins        []basin
+	basinOf       []int // by row; all 0 if there are no basins
+	basinsAreReal bool  // the full space has those peaks too; known only beside a hollow
+	basinViews    []*mat.Dense
+	holes         []viewLoop
+	live          []liveLoop
+	vouched       *fullSpace // what stands for the full space if no noise is needed; it may be nil
 }
 
 // Examine runs the method on data, and tests its views against so many surrogates.
@@ -57,7 +60,7 @@ func Examine(ctx context.Context, data *mat.Dense, m Method, t Test, surrogates 
 			e.holes = e.findHoles(work.Quiet(ctx, pool))
 		}
 		e.basinOf = basinLabels(e.basins, e.Spread.N)
-		e.NeedsNoise = t.NoViews || e.needsLifespans()
+		e.NeedsNoise = e.screen(ctx)
 		for _, s := range e.Slices {
 			s.Components, s.Loops, s.Splits = s.Components[:min(m.Top, len(s.Components))], s.Loops[:min(m.Top, len(s.Loops))], nil
 		}

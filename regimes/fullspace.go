@@ -10,44 +10,13 @@ import (
 	"toporegimes/ph"
 )
 
-// So many of the longest splits and loops, in up to so many slices, are screened for a
-// dip that the views have not explained. They affect the answer only in rare cases.
-const screenedBars, screenedSlices = 3, 20
-
-// needsLifespans reports whether the full space may add to what the views found. If not,
-// the lifespans of surrogates, which cost far more than all else, cannot change the verdict.
-func (e *Examination) needsLifespans() bool {
-	if e.Spread.Dim == 1 {
-		return false // the one view is the whole
-	}
-	step := (len(e.Slices) + screenedSlices - 1) / screenedSlices
-	open := make([]bool, (len(e.Slices)+step-1)/step)
-	e.pool.For(len(open), func(worker, k int) {
-		s := e.Slices[k*step]
-		for _, split := range s.Splits {
-			a, b := e.facing(split.Members, split.Partners)
-			open[k] = open[k] || e.basinOf[a] == e.basinOf[b] && split.Death > e.step && e.splitDip(worker, e.paths, a, b, nil).score > e.flatBar()
-		}
-		for _, loop := range s.Loops[:min(len(s.Loops), screenedBars)] {
-			cycle := loop.Parts[0]
-			if open[k] || e.Spread.Dim == 2 && slices.ContainsFunc(e.holes, func(l viewLoop) bool { return e.encloses(cycle, l.dip) }) {
-				continue // a plane of two columns is the full space
-			}
-			_, reason := e.weighLoop(cycle, loop.Filling[:], loop.Bar)
-			open[k] = reason == Significant
-		}
-	})
-	return slices.Contains(open, true)
-}
-
-// weighLoop returns the hollow in a loop of the full space, and what then stands against it.
-func (e *Examination) weighLoop(cycle, filling []int, bar ph.Bar) (hollow, Reason) {
-	h := e.hollowIn(cycle, filling)
+// against returns what stands against a loop of the full space, given its hollow.
+func (e *Examination) against(h hollow, cycle []int, bar ph.Bar) Reason {
 	if h.pValue > e.Alpha || h.errors == 0 {
-		return h, NoDip
+		return NoDip
 	}
-	basins := slices.Compact(slices.Sorted(slices.Values(order.Gather(e.basinOf, cycle))))
-	return h, e.objection(h.eye, h.depth, bar, len(basins))
+	touched := slices.Compact(slices.Sorted(slices.Values(order.Gather(e.basinOf, cycle))))
+	return e.objection(h.eye, h.depth, bar, len(touched) >= 3 && e.basinsAreReal)
 }
 
 // A fullSpace gathers the bars that outlive the surrogates' and have a real dip.
@@ -55,6 +24,7 @@ type fullSpace struct {
 	*Examination
 	scale      lifespanScale
 	witnesses  []*survey // the views in which a split may show its dip
+	terrain    *terrain  // nil unless the cloud has a hole
 	sightings  [2][]Sighting
 	components componentRegister
 	loops      loopRegister
@@ -63,13 +33,19 @@ type fullSpace struct {
 
 func (e *Examination) judgeFullSpace(ctx context.Context, scale lifespanScale) *fullSpace {
 	j := &fullSpace{Examination: e, scale: scale, witnesses: e.surveys}
-	if holes := allDips(e.surveys, relief.Hole); len(holes) > 0 && holes[0].score > e.flatBar() {
-		j.witnesses = e.outOfShadow(holes[0].survey)
+	holes := allDips(e.surveys, relief.Hole)
+	if ringed := len(holes) > 0 && holes[0].score > e.flatBar(); e.Null != Paper && (ringed || e.hasLoop(scale)) {
+		j.witnesses, j.terrain = nil, e.newTerrain(ctx)
 	}
 	for i := range e.Slices {
 		j.examine(ctx, i)
 	}
 	return j
+}
+
+// hasLoop reports whether a screened loop outlives the noise round a real hollow.
+func (e *Examination) hasLoop(scale lifespanScale) bool {
+	return slices.ContainsFunc(e.live, func(l liveLoop) bool { return scale.score(l.slice, 1, l.Bar) > scale.bar })
 }
 
 func (j *fullSpace) outlives(slice, degree int, bar ph.Bar) bool {
@@ -106,6 +82,9 @@ func (j *fullSpace) examine(ctx context.Context, i int) {
 			if f.Dip, f.Depth, flat = d.Errors, d.depth(), j.flatP(d); flat <= j.Alpha {
 				reason = Significant
 			}
+			if reason == Significant && j.terrain != nil && j.terrain.fall(a, b) <= usualBar {
+				reason = Shadow
+			}
 		}
 		if j.sight(&f, i, split.Bar, flat, reason) {
 			j.components.add(f, j.Spread.N, partners)
@@ -114,8 +93,8 @@ func (j *fullSpace) examine(ctx context.Context, i int) {
 	var passed []sightedLoop
 	for _, loop := range detail.Loops {
 		f := newLoop(loop, rows)
-		h, reason := j.weighLoop(f.Parts[0], order.Gather(rows, loop.Filling[:]), loop.Bar)
-		if f.Dip, f.Depth = h.errors, h.depth; j.sight(&f, i, loop.Bar, h.pValue, reason) {
+		h := j.hollowIn(f.Parts[0], order.Gather(rows, loop.Filling[:]))
+		if f.Dip, f.Depth = h.errors, h.depth; j.sight(&f, i, loop.Bar, h.pValue, j.against(h, f.Parts[0], loop.Bar)) {
 			passed = append(passed, sightedLoop{f, loop})
 		}
 	}

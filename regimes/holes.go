@@ -20,9 +20,9 @@ const LeastTurns = 10
 const (
 	// The flow goes round a hole if the turns in a block are this many standard errors from none.
 	flowErrors = 5
-	// A hole among three peaks or more is only the ground between them, unless it is this
+	// A hole among regimes is only the ground between them, unless it is this
 	// deep and its loop closes by this part of the length at which it fills.
-	emptyDepth, closedBy = 0.85, 1.0 / 3
+	emptyDepth, closedBy = 0.9, 1.0 / 3
 	// A line may be a loop's shadow if the place in the loop's plane explains this much of its variance.
 	shadowVariance = 0.3
 )
@@ -78,13 +78,13 @@ func (r *record) circuits(hole eye) float64 {
 }
 
 // objection returns why a hole is no regime, whatever its p-value, given its depth, the
-// loop round it and the number of significant peaks on that.
-func (r *record) objection(hole eye, depth float64, loop ph.Bar, peaks int) Reason {
+// loop round it and whether that runs through three regimes or more.
+func (r *record) objection(hole eye, depth float64, loop ph.Bar, amongPeaks bool) Reason {
 	turns := r.circuits(hole)
 	if turns < LeastTurns-0.5 {
 		return FewTurns
 	}
-	if isRing := depth > emptyDepth && loop.Birth < closedBy*loop.Death; !isRing && math.IsNaN(turns) && peaks >= 3 {
+	if isRing := depth > emptyDepth && loop.Birth < closedBy*loop.Death; !isRing && math.IsNaN(turns) && amongPeaks {
 		return BetweenRegimes
 	}
 	return Significant
@@ -98,7 +98,7 @@ func (e *Examination) objectionInView(l viewLoop) Reason {
 			passes[d.lens]++
 		}
 	}
-	return e.objection(l.eye(), l.depth(), l.Bar, 1+slices.Max(passes))
+	return e.objection(l.eye(), l.depth(), l.Bar, slices.Max(passes) >= 2)
 }
 
 // A viewLoop is a hole in a view, with the loop that the engine finds round it.

@@ -49,9 +49,14 @@ func (r *record) hollowIn(cycle, filling []int) hollow {
 	if r.Spread.Dim < 2 || len(cycle) < 4 || !(radius > 0) {
 		return best
 	}
+	plane := chart{r.fitPlane(cycle).axes, centre}
+	lid := r.lid(plane, radius)
 	for _, width := range hollowWidths {
-		within := make([]float64, r.Spread.N)
+		within, over := make([]float64, r.Spread.N), make([]float64, r.Spread.N)
 		r.addKernel(within, 1, width*radius, centre, -1)
+		if r.addKernel(over, 1, width*radius, lid, -1); floats.Sum(over) > floats.Sum(within) {
+			within = over
+		}
 		var quarters [4][]float64
 		for q := range quarters {
 			arc := cycle[q*len(cycle)/4 : (q+1)*len(cycle)/4]
@@ -79,14 +84,39 @@ func (r *record) hollowIn(cycle, filling []int) hollow {
 		}
 		t := distuv.StudentsT{Sigma: 1, Nu: float64(max(len(r.blocks.Ends)-1, 1))}
 		best.pValue = min(1, chancesPerPlace/hollowShare*float64(r.Spread.N)/near*t.Survival(best.errors-rimSelection))
-		best.eye = eye{chart{r.fitPlane(cycle).axes, centre}, []float64{0, 0}}
+		best.eye = eye{plane, []float64{0, 0}}
 	}
 	return best
 }
 
+// lid returns where the rows lie that are over the centre of a hole, off its plane. On a curved
+// sheet, such as a torus, the hole that a threshold carves is filled there.
+func (r *record) lid(plane chart, radius float64) []float64 {
+	const within, over = 0.25, 0.5 // kernel deviations in the plane and off it, in radii
+	places, mean, total := plane.places(r, r.Spread), make([]float64, r.Spread.Dim), 0.0
+	for i := range places.N {
+		in := floats.Dot(places.Row(i), places.Row(i))
+		off := vec.Distance(plane.centre, r.Spread.Row(i)) - in
+		if d := (in/(within*within) + off/(over*over)) / (2 * radius * radius); d < negligible {
+			floats.AddScaled(mean, math.Exp(-d), r.Spread.Row(i))
+			total += math.Exp(-d)
+		}
+	}
+	if total == 0 {
+		return plane.centre
+	}
+	floats.Scale(1/total, mean)
+	for a, u := range plane.places(r, cloud.Cloud{Data: mean, N: 1, Dim: len(mean)}).Data {
+		floats.AddScaled(mean, -u, plane.axes.RawRowView(a))
+	}
+	return mean
+}
+
+// negligible is the exponent beyond which a kernel's weight is taken as zero. It affects speed alone.
+const negligible = 12
+
 // addKernel adds each row's weight in a Gaussian kernel at a place, but for one row.
 func (r *record) addKernel(weights []float64, scale, deviation float64, at []float64, but int) {
-	const negligible = 12 // in the exponent
 	r.pool.Check()
 	for i := range weights {
 		if d := vec.Distance(at, r.Spread.Row(i)) / (2 * deviation * deviation); d < negligible && i != but {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"toporegimes/internal/cloud"
+	"toporegimes/internal/order"
 	"toporegimes/internal/relief"
 )
 
@@ -20,6 +21,11 @@ const (
 	apartScore = 1.5
 	// A regime stands apart if its highest pass is under this part of its peak.
 	isolatedPass = 0.25
+	// A bend's ridge keeps this part of the height of its ends, and the ground within it has
+	// under this part of the ridge's.
+	bendRidge, bendFloor = 0.75, 0.7
+	// Its ends are the rows that stand this high on each peak.
+	summitShare = 0.97
 	// The best of k chances scores about log(k) / tailRate more than one does.
 	tailRate = 2.5
 
@@ -74,6 +80,31 @@ func (r *record) carve(dips []dip) []basin {
 	return nil
 }
 
+// isBend reports whether the peaks of a line are only the arms of a bend, seen from the side:
+// whether some plane joins two of them by a ridge, round ground that is far emptier.
+func (r *record) isBend(basins []basin, surveys []*survey) bool {
+	if basins[0].field().Axes != 1 {
+		return false
+	}
+	var middles []float64
+	for _, b := range basins {
+		_, heights := b.locate(r, b.field(), b.core)
+		summit := order.Gather(b.core, rowsAbove(heights, summitShare*slices.Max(heights)))
+		middles = append(middles, cloud.Take(r.Centres, summit).Mean()...)
+	}
+	for _, s := range surveys {
+		if f := s.fields[0]; f.Axes == 2 {
+			places := s.places(r, cloud.Cloud{Data: middles, N: len(basins), Dim: r.Centres.Dim})
+			for k := 1; k < places.N; k++ {
+				if ridge, chord, ends := f.Ways(places.Row(0), places.Row(k)); chord < bendFloor*ridge && ridge > bendRidge*ends {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 // bestCarving returns the basins of the field that has the most peaks above a bar. Of
 // equals it takes the one whose weakest peak is surest and most apart.
 func (r *record) bestCarving(surveys []*survey, bar float64) (best []basin) {
@@ -85,7 +116,7 @@ func (r *record) bestCarving(surveys []*survey, bar float64) (best []basin) {
 				continue
 			}
 			basins := r.carve(dips)
-			if basins == nil {
+			if basins == nil || r.isBend(basins, surveys) {
 				continue
 			}
 			weakest := basins[len(basins)-1]
@@ -174,7 +205,9 @@ func (e *Examination) refine(basins []basin, k int, whole []*survey) []basin {
 	}
 	if len(kept) == 1 {
 		basins[k].members = kept[0].members
-		basins[k].core = slices.DeleteFunc(basins[k].core, func(row int) bool { return !holds(kept[0].members, row) })
+		if basins[k].core = slices.DeleteFunc(b.core, func(row int) bool { return !holds(kept[0].members, row) }); len(basins[k].core) == 0 {
+			basins[k].core = kept[0].core
+		}
 	}
 	return kept
 }

@@ -114,7 +114,7 @@ func (e Examination) Judge(ctx context.Context, noise []Lifespans) (*Verdict, er
 		e.record = &own
 		e.attach(pool)
 		v := &Verdict{Notes: e.Notes, GaussianP: e.gaussianP, Bar: math.NaN(), Sensitivity: math.NaN()}
-		full := new(fullSpace)
+		full := cmp.Or(e.vouched, new(fullSpace))
 		if e.NeedsNoise {
 			if len(noise) != e.surrogates {
 				pool.Fail(cloud.Invalid("the test needs the noise of %d surrogates, not %d", e.surrogates, len(noise)))
@@ -122,8 +122,9 @@ func (e Examination) Judge(ctx context.Context, noise []Lifespans) (*Verdict, er
 			scale, err := e.lifespanScale(e.Longest(e.Bifiltration), noise)
 			pool.Fail(err)
 			full = e.judgeFullSpace(work.Quiet(ctx, pool), scale)
-			v.Sightings, v.Levels = full.sightings, scale.levels()
+			v.Levels = scale.levels()
 		}
+		v.Sightings = full.sightings
 		if !e.NoViews {
 			v.Bar, v.Sensitivity = e.viewBar(), e.sensitivity(e.surveys, e.viewBar())
 		}
@@ -137,7 +138,7 @@ func (e Examination) Judge(ctx context.Context, noise []Lifespans) (*Verdict, er
 // goes round in a view. Where a space has a loop, peaks must be significant in that same
 // space; where none has, the space that shows the most components gives them.
 func (e *Examination) decide(v *Verdict, full *fullSpace) {
-	v.Loops = full.loops.features
+	v.Loops = slices.Clone(full.loops.features)
 	basins, views, misses := e.basins, e.basinViews, full.misses
 	inFull := len(v.Loops)
 	var ringed *survey
@@ -154,7 +155,9 @@ func (e *Examination) decide(v *Verdict, full *fullSpace) {
 	if holes := allDips(e.reported(), relief.Hole); len(v.Loops) == 0 && len(holes) > 0 && e.circuits(holes[0].eye()) < LeastTurns-0.5 {
 		ringed = holes[0].survey
 	}
-	if inFull > 0 {
+	if inFull > 0 && full == e.vouched && basins != nil {
+		basins, views = e.partition(slices.DeleteFunc(e.outOfShadow(e.holes[0].survey), func(s *survey) bool { return s == e.holes[0].survey }))
+	} else if inFull > 0 {
 		basins = nil
 	} else if ringed != nil && basins != nil {
 		basins, views = e.partition(e.outOfShadow(ringed))

@@ -32,6 +32,23 @@ func (f Field) Share(peaks []int) (owners []int, passes []float32) {
 	return owners, passes
 }
 
+// Ways returns the lowest height on the highest way between two places, that on the straight
+// way, and the lower of their own.
+func (f Field) Ways(from, to []float64) (best, straight, ends float32) {
+	const steps = 32
+	start, _ := f.Cell(from)
+	straight, place, end := f.Heights[start], make([]float64, f.Axes), start
+	for step := 1.0; step <= steps; step++ {
+		for a := range place {
+			place[a] = from[a] + (to[a]-from[a])*step/steps
+		}
+		end, _ = f.Cell(place)
+		straight = min(straight, f.Heights[end])
+	}
+	_, levels := f.flood(f.Heights, []int{start})
+	return levels[end], straight, min(f.Heights[start], f.Heights[end])
+}
+
 // flood spreads from seeds over the inner cells, always at the highest cell reached.
 // It returns the seed that reached each cell, or -1 in the border, and the lowest
 // height on the way there. Level ground is crossed at one pace from every side.
