@@ -10,6 +10,9 @@ import (
 	"toporegimes/ph"
 )
 
+// A loop closes late if it is born after this part of its death. It affects the answer.
+const lateClosing = 0.5
+
 // against returns what stands against a loop of the full space, given its hollow.
 func (e *Examination) against(h hollow, cycle []int, bar ph.Bar) Reason {
 	if h.pValue > e.Alpha || h.errors == 0 {
@@ -39,6 +42,11 @@ func (e *Examination) judgeFullSpace(ctx context.Context, scale lifespanScale) *
 	}
 	for i := range e.Slices {
 		j.examine(ctx, i)
+	}
+	// Beside a loop that closes early, one that closes late is a ring of the threshold's islands.
+	closesLate := func(f Feature) bool { return f.Birth > lateClosing*f.Death }
+	if tight := slices.DeleteFunc(slices.Clone(j.loops.features), closesLate); len(tight) > 0 && e.Null != Paper {
+		j.loops.features = tight
 	}
 	return j
 }

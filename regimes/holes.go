@@ -48,9 +48,11 @@ func (r *record) angles(e eye, of cloud.Cloud) []float64 {
 // turn is the shortest turn from one angle to another, as a part of a whole one.
 func turn(from, to float64) float64 { return math.Remainder(to-from, 2*math.Pi) / (2 * math.Pi) }
 
-// encloses reports whether a cycle of rows goes round a hole.
-func (r *record) encloses(cycle []int, hole dip) bool {
-	angles, turns := r.angles(hole.eye(), cloud.Take(r.Centres, cycle)), 0.0
+// encloses reports whether a cycle of rows goes round the hole of a view.
+func (r *record) encloses(cycle []int, hole dip) bool { return r.windsRound(cycle, hole.eye()) }
+
+func (r *record) windsRound(cycle []int, e eye) bool {
+	angles, turns := r.angles(e, cloud.Take(r.Centres, cycle)), 0.0
 	for i, angle := range angles {
 		turns += turn(angle, angles[(i+1)%len(angles)])
 	}

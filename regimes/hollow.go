@@ -36,9 +36,10 @@ type hollow struct {
 	eye
 }
 
-// hollowIn measures from the two weaker quarters of a cycle to the centre of the triangle that
-// fills it, with kernel sums over all the rows. A filament has too few rows at any one place
-// for the weakest point of its rim, which a view takes, to be sure.
+// hollowIn measures from the two weaker quarters of a cycle to the centre of its hole, with
+// kernel sums over all the rows. A filament has too few rows at any one place for the weakest
+// point of its rim, which a view takes, to be sure. The centre is that of the triangle that
+// fills the loop, or that of the cycle if it goes round it.
 func (r *record) hollowIn(cycle, filling []int) hollow {
 	corners := cloud.Take(r.Centres, filling)
 	centre, radius := corners.Mean(), 0.0
@@ -49,30 +50,27 @@ func (r *record) hollowIn(cycle, filling []int) hollow {
 	if r.Spread.Dim < 2 || len(cycle) < 4 || !(radius > 0) {
 		return best
 	}
-	plane := chart{r.fitPlane(cycle).axes, centre}
-	lid := r.lid(plane, radius)
-	for _, width := range hollowWidths {
-		within, over := make([]float64, r.Spread.N), make([]float64, r.Spread.N)
-		r.addKernel(within, 1, width*radius, centre, -1)
-		if r.addKernel(over, 1, width*radius, lid, -1); floats.Sum(over) > floats.Sum(within) {
-			within = over
-		}
-		var quarters [4][]float64
-		for q := range quarters {
-			arc := cycle[q*len(cycle)/4 : (q+1)*len(cycle)/4]
-			quarters[q] = make([]float64, r.Spread.N)
-			probes := min(len(arc), probesPerQuarter)
-			for k := range probes {
-				row := arc[(2*k+1)*len(arc)/(2*probes)]
-				r.addKernel(quarters[q], 1/float64(2*probes), width*radius, r.Centres.Row(row), row)
+	plane := r.fitPlane(cycle)
+	eyes := []eye{{chart{plane.axes, centre}, []float64{0, 0}}}
+	if middle := (eye{plane, []float64{0, 0}}); r.windsRound(cycle, middle) {
+		eyes = append(eyes, middle)
+	}
+	var rims [len(hollowWidths)][]float64
+	for w, width := range hollowWidths {
+		rims[w] = r.weakerHalf(cycle, width*radius)
+	}
+	for _, e := range eyes {
+		lid := r.lid(e.chart, radius)
+		for w, width := range hollowWidths {
+			within, over := make([]float64, r.Spread.N), make([]float64, r.Spread.N)
+			r.addKernel(within, 1, width*radius, e.centre, -1)
+			if r.addKernel(over, 1, width*radius, lid, -1); floats.Sum(over) > floats.Sum(within) {
+				within = over
 			}
-		}
-		slices.SortFunc(quarters[:], func(a, b []float64) int { return cmp.Compare(floats.Sum(a), floats.Sum(b)) })
-		excess := floats.AddTo(quarters[0], quarters[0], quarters[1])
-		rim := floats.Sum(excess)
-		floats.Sub(excess, within)
-		if errors := r.standardErrors(excess); errors > best.errors {
-			best.errors, best.depth = errors, floats.Sum(excess)/rim
+			excess := floats.SubTo(within, rims[w], within)
+			if errors := r.standardErrors(excess); errors > best.errors {
+				best.errors, best.depth, best.eye = errors, floats.Sum(excess)/floats.Sum(rims[w]), e
+			}
 		}
 	}
 	if best.errors > 0 {
@@ -84,9 +82,24 @@ func (r *record) hollowIn(cycle, filling []int) hollow {
 		}
 		t := distuv.StudentsT{Sigma: 1, Nu: float64(max(len(r.blocks.Ends)-1, 1))}
 		best.pValue = min(1, chancesPerPlace/hollowShare*float64(r.Spread.N)/near*t.Survival(best.errors-rimSelection))
-		best.eye = eye{plane, []float64{0, 0}}
 	}
 	return best
+}
+
+// weakerHalf returns each row's mean weight in kernels along the two sparser quarters of a cycle.
+func (r *record) weakerHalf(cycle []int, deviation float64) []float64 {
+	var quarters [4][]float64
+	for q := range quarters {
+		arc := cycle[q*len(cycle)/4 : (q+1)*len(cycle)/4]
+		quarters[q] = make([]float64, r.Spread.N)
+		probes := min(len(arc), probesPerQuarter)
+		for k := range probes {
+			row := arc[(2*k+1)*len(arc)/(2*probes)]
+			r.addKernel(quarters[q], 1/float64(2*probes), deviation, r.Centres.Row(row), row)
+		}
+	}
+	slices.SortFunc(quarters[:], func(a, b []float64) int { return cmp.Compare(floats.Sum(a), floats.Sum(b)) })
+	return floats.AddTo(quarters[0], quarters[0], quarters[1])
 }
 
 // lid returns where the rows lie that are over the centre of a hole, off its plane. On a curved
