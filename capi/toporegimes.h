@@ -202,8 +202,8 @@ enum tr_reason {
     TR_NO_DIP = 1,          /* sampling noise cuts dips as deep in a flat top */
     TR_LIKE_NOISE = 2,      /* the same search finds dips as deep in Gaussian surrogates */
     TR_FEW_TURNS = 3,       /* the flow goes round it fewer than TR_BOUND_TURNS times */
-    TR_SHADOW = 4,          /* it is the ring of a loop, seen from the side */
-    TR_BETWEEN_REGIMES = 5, /* it is only the thin ground between three regimes or more */
+    TR_SHADOW = 4,          /* it is a loop, a bend or other regimes, seen from the side */
+    TR_BETWEEN_REGIMES = 5, /* it is only the thin ground between regimes */
     TR_TOO_SMALL = 6        /* it has fewer than tr_least_size rows */
 };
 

@@ -14,7 +14,7 @@ _WHY = {
     "no_dip": "sampling noise cuts dips as deep in a flat density",
     "like_noise": "the same search finds dips as deep in Gaussian noise with the data's memory",
     "few_turns": "the record goes round it only {turns:.1f} times, and a cycle needs {least} turns",
-    "shadow": "it is a loop seen from the side",
+    "shadow": "it is only a loop, a bend or other regimes, seen from the side",
     "between_regimes": "it is only the thin ground between the regimes",
     "too_small": "it holds too few rows: a regime needs 1 % of them",
 }

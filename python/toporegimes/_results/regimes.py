@@ -185,7 +185,9 @@ class Regimes(Drawing, Phases):
         from .stability import stability
 
         runner = Runner(workers, max_memory, progress)
-        return stability(self.bifiltration, self.found, draws, block, seed, executor, runner)
+        in_full_space = any(f.view is None for f in self.found.features)
+        found = self.found._replace(levels=self.noise) if in_full_space else self.found
+        return stability(self.bifiltration, found, draws, block, seed, executor, runner)
 
     def to_dataset(self) -> xr.Dataset:
         """Return the whole result as plain variables and attributes."""
