@@ -10,16 +10,17 @@ import (
 )
 
 var bounds = map[string]C.int64_t{
-	C.TR_BOUND_ROWS:          regimes.MaxRows,
-	C.TR_BOUND_COLUMNS:       regimes.MaxColumns,
-	C.TR_BOUND_KDE_COLUMNS:   density.MaxKDEColumns,
-	C.TR_BOUND_EOF_COLUMNS:   regimes.MaxEOFColumns,
-	C.TR_BOUND_TOP:           ph.MaxTop,
-	C.TR_BOUND_THRESHOLDS:    ph.MaxSlices,
-	C.TR_BOUND_DRAWS:         regimes.MaxSurrogates,
-	C.TR_BOUND_TABLE_COLUMNS: regimes.MaxOriginColumns,
-	C.TR_BOUND_TURNS:         regimes.LeastTurns,
-	C.TR_BOUND_MEMBERS:       regimes.MinMembers,
+	C.TR_BOUND_ROWS:              regimes.MaxRows,
+	C.TR_BOUND_COLUMNS:           regimes.MaxColumns,
+	C.TR_BOUND_KDE_COLUMNS:       density.MaxKDEColumns,
+	C.TR_BOUND_EOF_COLUMNS:       regimes.MaxEOFColumns,
+	C.TR_BOUND_TOP:               ph.MaxTop,
+	C.TR_BOUND_THRESHOLDS:        ph.MaxSlices,
+	C.TR_BOUND_DRAWS:             regimes.MaxSurrogates,
+	C.TR_BOUND_TABLE_COLUMNS:     regimes.MaxOriginColumns,
+	C.TR_BOUND_EMBEDDING_COLUMNS: regimes.MaxEmbeddingColumns,
+	C.TR_BOUND_TURNS:             regimes.LeastTurns,
+	C.TR_BOUND_MEMBERS:           regimes.MinMembers,
 }
 
 //export tr_bound

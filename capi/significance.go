@@ -23,6 +23,9 @@ func (d *decoder) test(p *C.tr_test, m C.tr_method) regimes.Test {
 	if t.table.data != nil {
 		test.Origin = regimes.Origin{Table: d.matrix(&t.table), Loadings: d.matrix(&t.loadings)}
 	}
+	if t.embedding.data != nil {
+		test.Embedding = regimes.Embedding{Table: d.matrix(&t.embedding), Lags: int(t.lags), Step: int(t.step), Times: d.indices(t.times)}
+	}
 	d.fail(test.CheckCount(int(t.surrogates)))
 	return test
 }

@@ -100,6 +100,7 @@ int64_t tr_bound(const char *name);
 #define TR_BOUND_THRESHOLDS "thresholds"   /* the most thresholds */
 #define TR_BOUND_DRAWS "draws"             /* the most surrogates or bootstrap draws */
 #define TR_BOUND_TABLE_COLUMNS "table_columns" /* the widest table that is worth giving to a test */
+#define TR_BOUND_EMBEDDING_COLUMNS "embedding_columns" /* the widest embedding that a test takes */
 #define TR_BOUND_TURNS "turns"             /* the fewest turns in which a cycle counts */
 #define TR_BOUND_MEMBERS "members"         /* the fewest rows that ever count as a component */
 
@@ -190,6 +191,13 @@ typedef struct {
     /* If you made the data from a table, as by taking EOFs, rounding and wild values are
      * sought there: data = table loadings' + a constant. Zeros for none. */
     tr_matrix table, loadings;
+    /* If the data is delay coordinates, or their EOFs, surrogates are those of the series,
+     * embedded afterwards. Give the coordinates: so many blocks of columns, each so many time
+     * steps before the last. Times are by row, in steps, ascending; between members they jump
+     * by more than lags * step. Zeros for none. */
+    tr_matrix embedding;
+    int64_t lags, step;
+    tr_indices times;
 } tr_test;
 
 /* Returns TR_OK if a test could give a verdict. Otherwise it returns TR_INVALID,

@@ -38,6 +38,9 @@ func (f drawFunc) draw(out cloud.Cloud, rng *rand.Rand) { f(out, rng) }
 // surrogates returns a function that draws surrogate i of c. A draw depends on
 // the seed and i alone.
 func (t Test) surrogates(pool *work.Pool, account *work.Account, c cloud.Cloud) func(i int) cloud.Cloud {
+	if t.Embedding.Table != nil && t.Null != Paper {
+		return t.embeddedSurrogates(pool, account, c)
+	}
 	account.Charge(c.N * (40*c.Dim + 200))
 	var model nullModel
 	switch t.Null {

@@ -21,13 +21,14 @@ const MaxOriginColumns = 40
 
 // A Test says what noise the data is set against.
 type Test struct {
-	Null    Null
-	Alpha   float64 // the chance of any false alarm; Paper does not use it
-	Seed    uint64
-	Gaps    []int // the rows that do not follow on from the row before
-	Members []int // the rows at which a new ensemble member starts
-	NoViews bool  // look only at the full space, as Paper always does
-	Origin  Origin
+	Null      Null
+	Alpha     float64 // the chance of any false alarm; Paper does not use it
+	Seed      uint64
+	Gaps      []int // the rows that do not follow on from the row before
+	Members   []int // the rows at which a new ensemble member starts
+	NoViews   bool  // look only at the full space, as Paper always does
+	Origin    Origin
+	Embedding Embedding // Paper does not use it
 }
 
 // An Origin is the table from which a caller made the data, as by taking EOFs. Rounding

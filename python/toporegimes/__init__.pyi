@@ -5,6 +5,7 @@ from . import systems as systems
 from ._analysis.bifiltration import bifiltration as bifiltration
 from ._analysis.compare import compare as compare
 from ._analysis.difference import difference as difference
+from ._analysis.embedding import embed as embed
 from ._analysis.kmeans import kmeans as kmeans
 from ._analysis.persistence import persistence as persistence
 from ._analysis.significance import find_regimes as find_regimes

@@ -10,11 +10,12 @@ import numpy as np
 from .._data.samples import member_dimension, samples
 from .._engine import calls, rankings
 from .._engine.job import Executor, Runner
-from .._engine.settings import NULLS, Test, limit
-from .._results.noise import lifespans
+from .._engine.settings import NULLS, Embedding, Test, limit
+from .._results.noise import clock, lifespans
 from .._results.regimes import Regimes
 from .._types import Floats, whole
 from .bifiltration import Task, bifiltration, prepare
+from .embedding import recognise
 
 _DEFAULTS = {
     name: signature(bifiltration).parameters[name].default for name in [*signature(prepare).parameters][1:]
@@ -117,12 +118,23 @@ def _find(
 ) -> Regimes:
     task = prepare(data, **_DEFAULTS | options)
     task.given.rows.check_order()
+    if test.null != "paper":
+        task = replace(task, method=replace(task.method, embedding=_embedding(task)))
     method, origin = task.resolved(runner), _origin(task)
     with task.in_callers_terms(), calls.examination(runner, task.values, method, test, origin) as examined:
         b = task.result(*examined.slices())
         noise = lifespans(b, test, executor, runner) if examined.needs_noise() else np.empty((0, 2))
         names = replace(b.projection, basis=None).axes() if origin else b.projection.axes()
         return Regimes.of(examined.verdict(noise, names), b.complete, b, test)
+
+
+def _embedding(task: Task) -> Embedding | None:
+    """The delay coordinates that the data is, if it is any, before any EOFs were taken."""
+    kept = task.eofs.kept if task.eofs else task.kept
+    if kept.sum() > limit("embedding_columns"):
+        return None
+    table = task.complete.take(task.given.values())[:, kept] if task.eofs else task.values
+    return recognise(table, clock(task.given.rows, task.complete))
 
 
 def _origin(task: Task) -> tuple[Floats, Floats] | None:

@@ -36,6 +36,7 @@ class _Sized(Structure):
 
     def __init__(self, **fields: Any) -> None:
         super().__init__(ctypes.sizeof(self), **fields)
+        self.held = fields  # a Matrix is copied in without its owner
 
 
 def _settings(name: str, *runs: tuple[Any, str]) -> Any:
@@ -61,7 +62,9 @@ Test = _settings(
     (c_double, "alpha"),
     (c_uint64, "seed"),
     (c_int64, "no_views"),
-    (Matrix, "table loadings"),
+    (Matrix, "table loadings embedding"),
+    (c_int64, "lags step"),
+    (Array, "times"),
 )
 Regimes = _settings(
     "tr_regimes",

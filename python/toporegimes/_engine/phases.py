@@ -31,12 +31,11 @@ class Loops:
         indices["gaps"], indices["member_starts"] = self.breaks
         settings = abi.Loops(
             death=abi.array(self.deaths),
+            fresh=abi.Matrix() if fresh is None else abi.matrix(fresh),
             views=abi.array(views),
             entry=abi.array(() if self.entry is None else self.entry),
             **{name: abi.array(values, np.int64) for name, values in indices.items()},
         )
-        if fresh is not None:
-            settings.fresh = held = abi.matrix(fresh)  # noqa: F841 (it keeps the array alive)
         with runner.run("phases", abi.matrix(self.points), settings) as job:
             (found,) = read_phases(job)
             return found if fresh is None else found._replace(angles=job.floats("phase_fresh"))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._types import Immutable, Integers
+from .._types import Floats, Immutable, Integers
 from . import abi
 from .rankings import Density, abi_fields
 
@@ -30,6 +30,16 @@ def least_component(rows: int) -> int:
 
 
 @dataclass(frozen=True, eq=False)
+class Embedding(Immutable):
+    """The delay coordinates that the data is, or whose EOFs it is. tr_test describes the fields."""
+
+    table: Floats
+    lags: int
+    step: int
+    times: Integers
+
+
+@dataclass(frozen=True, eq=False)
 class Method(Immutable):
     """The resolved settings of a bifiltration."""
 
@@ -41,6 +51,7 @@ class Method(Immutable):
     top: int
     gaps: Integers  # among the complete rows, those that do not follow on from the one before
     member_starts: Integers
+    embedding: Embedding | None = None  # only a test looks for one
 
     def struct(self) -> Any:
         """As tr_method. The EOFs are left out: the values are principal components already."""

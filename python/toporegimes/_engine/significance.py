@@ -40,14 +40,14 @@ def check_test(test: Test) -> None:
 
 def noise(runner: Runner, points: Floats, method: Method, test: Test, numbers: range) -> Floats:
     """The longest lifespans of some surrogates of the points."""
-    arguments = abi.matrix(points), method.struct(), _test(test), numbers.start, len(numbers)
+    arguments = abi.matrix(points), *_settings(method, test), numbers.start, len(numbers)
     with runner.run("noise", *arguments, title="lifespans") as job:
         return job.columns("h0_longest", "h1_longest")
 
 
 def longest(runner: Runner, points: Floats, method: Method, test: Test) -> Floats:
     """The longest lifespans of the points themselves."""
-    with runner.run("longest", abi.matrix(points), method.struct(), _test(test)) as job:
+    with runner.run("longest", abi.matrix(points), *_settings(method, test)) as job:
         return job.columns("h0_longest", "h1_longest")
 
 
@@ -56,7 +56,7 @@ def surrogates(
 ) -> Iterator[Floats]:
     size = max(1, _BATCH // points.size)
     for batch in (numbers[i : i + size] for i in range(0, len(numbers), size)):
-        arguments = abi.matrix(points), method.struct(), _test(test), batch.start, len(batch)
+        arguments = abi.matrix(points), *_settings(method, test), batch.start, len(batch)
         with runner.run("surrogates", *arguments) as job:
             drawn = job.floats("points").reshape(-1, *points.shape)
         yield from drawn
@@ -64,9 +64,7 @@ def surrogates(
 
 def levels(runner: Runner, points: Floats, method: Method, test: Test, noise: Floats) -> Floats:
     """The lifespans to beat, by threshold and degree, given those of all the surrogates."""
-    with runner.run(
-        "levels", abi.matrix(points), method.struct(), _test(test), *map(abi.array, noise.T)
-    ) as job:
+    with runner.run("levels", abi.matrix(points), *_settings(method, test), *map(abi.array, noise.T)) as job:
         return job.columns("h0_level", "h1_level")
 
 
@@ -118,10 +116,9 @@ def examination(
     runner: Runner, values: Floats, method: Method, test: Test, origin: tuple[Floats, Floats] | None
 ) -> Iterator[Examination]:
     """Run the method and test the views. The origin is a table, and the loadings that made the values of it."""
-    settings, held = _test(test), [abi.matrix(part) for part in origin or ()]
-    if held:
-        settings.table, settings.loadings = held
-    with runner.run("examine", abi.matrix(values), method.struct(), settings, title="surrogates") as job:
+    made = {"table": abi.matrix(origin[0]), "loadings": abi.matrix(origin[1])} if origin else {}
+    settings = _settings(method, test, **made)
+    with runner.run("examine", abi.matrix(values), *settings, title="surrogates") as job:
         yield Examination(runner, job, origin[0] if origin else values, values.shape)
 
 
@@ -147,6 +144,14 @@ def recurrences(
         return job.integers("recurrences")
 
 
-def _test(test: Test) -> Any:
-    settings = {name: getattr(test, name) for name in ("surrogates", "alpha", "seed")}
-    return abi.Test(null=NULLS.index(test.null), no_views=not test.views, **settings)
+def _settings(method: Method, test: Test, **fields: Any) -> tuple[Any, Any]:
+    """As tr_method and tr_test."""
+    if e := method.embedding:
+        fields |= {"embedding": abi.matrix(e.table), "times": abi.array(e.times, np.int64)}
+        fields |= {"lags": e.lags, "step": e.step}
+    return method.struct(), _test(test, **fields)
+
+
+def _test(test: Test, **fields: Any) -> Any:
+    fields |= {name: getattr(test, name) for name in ("surrogates", "alpha", "seed")}
+    return abi.Test(null=NULLS.index(test.null), no_views=not test.views, **fields)

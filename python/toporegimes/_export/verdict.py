@@ -48,6 +48,8 @@ def headline(r: Regimes) -> str:
 
 def basis(r: Regimes) -> str:
     test = f"{r.test.surrogates} {_NOISES[r.test.null]}"
+    if e := r.bifiltration.method.embedding:
+        test += f", drawn for the series and then embedded ({e.lags} lags, {abs(e.step)} apart)"
     if r.test.null == "paper":
         rule = "by the paper's pooled rule, which is not calibrated"
     else:

@@ -5,11 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from .._data.complete import CompleteRows
+from .._data.layout import Layout
 from .._data.samples import one_a_row
 from .._engine import calls
 from .._engine.job import Executor, Runner
 from .._engine.settings import Method, Test
-from .._types import Floats
+from .._types import Floats, Integers
 from .cloud import RankedCloud
 
 
@@ -31,6 +33,13 @@ def levels(b: RankedCloud, test: Test) -> Floats:
     runner = Runner()
     return calls.levels(
         runner, b.complete.take(b.points), as_ranked(b), test, lifespans(b, test, None, runner)
+    )
+
+
+def clock(rows: Layout, complete: CompleteRows) -> Integers:
+    """The time of each complete row, in steps. It jumps past any lag at a gap or a new member."""
+    return np.asarray(
+        complete.take(np.arange(rows.size) + 2 * rows.size * np.cumsum(~rows.follows())), np.int64
     )
 
 

@@ -11,8 +11,9 @@ from ..._data.layout import Layout
 from ..._data.projection import Projection
 from ..._engine import rankings
 from ..._engine.answers import Bars, Slices, pack_loops, unpack_loops
-from ..._engine.settings import Method
+from ..._engine.settings import Embedding, Method
 from ..._results.bifiltration import Bifiltration
+from ..._results.noise import clock
 from ..._types import cut, join
 from .arrays import add_ragged, piece
 
@@ -24,6 +25,8 @@ def add_bifiltration(out: xr.Dataset, b: Bifiltration) -> tuple[dict[str, Any], 
     p = b.projection
     out["sizes"], out["ranking"] = ("threshold", [len(s.rows) for s in b]), ("rank", b.ranking)
     out["scale"] = "axis", p.scale
+    if e := b.method.embedding:
+        out["embedding"] = ("embedding_row", "embedding_column"), e.table, {"lags": e.lags, "step": e.step}
     slices = [
         {"h0": s.h0, "h1": s.h1, "h0_sizes": s.h0_sizes, "members": join([c.members for c in s.components])}
         | pack_loops([loop.parts for loop in s.loops])
@@ -67,6 +70,9 @@ def restore_bifiltration(
     )
     ranker = complete.take(density) if kind == "own" else rankings.NAMES[kind](**settings["density"])
     options = {name: settings[name] for name in _OPTIONS}
+    if "embedding" in saved.data_vars:
+        lags, step = (int(saved["embedding"].attrs[name]) for name in ("lags", "step"))
+        options["embedding"] = Embedding(floats("embedding"), lags, step, clock(rows, complete))
     gaps, starts = complete.breaks(rows)
     method = Method(ranker, tuple(floats("threshold").tolist()), gaps=gaps, member_starts=starts, **options)
     projection = Projection(columns, kept, mean, weights, basis, scale)
