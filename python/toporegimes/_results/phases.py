@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from .. import plots
 from .._engine.answers import Phase, Verdict
 from .._engine.job import Runner
 from .._engine.phases import Loops
@@ -16,6 +18,7 @@ from .slice import loop_number
 
 if TYPE_CHECKING:
     import xarray as xr
+    from matplotlib.axes import Axes
 
 
 def loops_of(found: Verdict, b: Bifiltration) -> Loops:
@@ -95,3 +98,17 @@ class Phases(Partition):
         if complete.any():
             angles[complete] = loops_of(self.found, b).phase(Runner(workers), loop, points[complete]).angles
         return rows.label(angles, "phase")
+
+    def plot_phase(self: Any, loop: int = 0, ax: Axes | None = None) -> Axes:
+        """Draw the cloud coloured by phase, in a plane that shows the loop. Arrows follow the flow."""
+        return plots.phases.draw_cloud(self, loop, ax)
+
+    def plot_phase_series(self: Any, loop: int = 0, ax: Axes | None = None) -> Axes:
+        """Draw the phase against time, with a colour for each member."""
+        return plots.phases.draw_series(self, loop, ax)
+
+    def plot_phase_composites(
+        self, field: Any = None, bins: int = 8, loop: int = 0, *, axes: Any = None
+    ) -> NDArray[Any]:
+        """Draw `phase_composite`, with a panel for each phase, and return the axes."""
+        return plots.phases.draw_composites(self.phase_composite(field, bins, loop), axes)
