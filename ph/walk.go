@@ -44,6 +44,9 @@ type gate struct {
 	toGoal []float64
 }
 
+// A goal with this many neighbours gets no gates. It affects speed alone.
+const mostGates = 256
+
 const sheetBytes = 40 // for each point
 
 // unknownWorst is what relax returns if it has not worked out a node's worst length.
@@ -93,10 +96,13 @@ func (f *filtration) shortestWalk(a, b int32, limit edge, elders []*bar) []int32
 func (w *walker) findGates() {
 	searcher := kdtree.Searcher{Tree: w.Tree}
 	searcher.Expect(w.limit.value)
-	near := slices.DeleteFunc(searcher.Nearest(w.goal, 0, w.N), func(c kdtree.Neighbour) bool {
+	near := searcher.Nearest(w.goal, 0, mostGates)
+	if len(near) == mostGates {
+		return
+	}
+	near = slices.DeleteFunc(near, func(c kdtree.Neighbour) bool {
 		return !w.place(c.Distance, w.goal, c.Point).before(w.limit)
 	})
-	w.memory.Charge(8 * len(near) * (w.Dim + 6))
 	for points := range slices.Chunk(near, vec.Lanes) {
 		var g gate
 		w.Gather(&g.Bunch, points)
