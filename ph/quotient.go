@@ -1,6 +1,7 @@
 package ph
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -370,19 +371,22 @@ func (q *quotient) tally(i, j int32) (zero, one bool) {
 	return zeros != 0, ones != 0
 }
 
-// voters appends the common neighbours of two clusters that cast a vote.
-func (q *quotient) voters(dst []int32, i, j int32, one bool) []int32 {
-	otherJoins, labels, otherLabels := q.joins(j), q.labels(i), q.labels(j)
-	for w, m := range q.joins(i) {
-		odd := labels[w] ^ otherLabels[w]
-		if !one {
-			odd = ^odd
-		}
-		for m &= otherJoins[w] & odd; m != 0; m &= m - 1 {
-			dst = append(dst, int32(64*w+bits.TrailingZeros64(m)))
+// voters yields the common neighbours of two clusters that cast a vote.
+func (q *quotient) voters(i, j int32, one bool) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		otherJoins, labels, otherLabels := q.joins(j), q.labels(i), q.labels(j)
+		for w, m := range q.joins(i) {
+			odd := labels[w] ^ otherLabels[w]
+			if !one {
+				odd = ^odd
+			}
+			for m &= otherJoins[w] & odd; m != 0; m &= m - 1 {
+				if !yield(int32(64*w + bits.TrailingZeros64(m))) {
+					return
+				}
+			}
 		}
 	}
-	return dst
 }
 
 // support lists the pairs labelled 1.

@@ -76,33 +76,41 @@ func (full *stage) restrict(rows int) *stage {
 	if s.emptyLists(0); s.whole.lends {
 		s.neighbours.whole = s.whole.filtration
 	}
-	s.findBirths()
+	critical := s.findBirths()
 
 	loop, store := 0, blockStore{filtration: s.filtration}
+	var orphans []cocycle
 	for i, birth := range full.births {
 		birth, ok := move(birth)
 		for ok && loop < len(s.births) && s.births[loop].before(birth) {
 			loop++
 		}
-		if !ok || loop == len(s.births) || s.births[loop] != birth {
+		old, kept := &full.cocycles[i], ok && loop < len(s.births) && s.births[loop] == birth
+		if !kept && !(old.coarse && len(orphans) < mostOrphans && old.obstruction.value > leastOrphanAge*birth.value) {
 			continue
 		}
-		old, z := &full.cocycles[i], &s.cocycles[loop]
 		blocks := store.open(len(old.blocks))
 		for _, b := range old.blocks {
 			if b = (block{nodeOf[b.a], nodeOf[b.b]}); min(b.a, b.b) != kdtree.None {
 				blocks = append(blocks, b)
 			}
 		}
-		*z = cocycle{blocks: store.close(blocks), votes: ballot{nodeOf[old.votes[0]], nodeOf[old.votes[1]]}, coarse: old.coarse}
+		z := cocycle{blocks: store.close(blocks), votes: ballot{nodeOf[old.votes[0]], nodeOf[old.votes[1]]}, coarse: old.coarse}
 		z.obstruction, ok = move(old.obstruction)
-		z.hasPivot = ok && min(z.votes[0], z.votes[1]) != kdtree.None
+		if z.hasPivot = ok && min(z.votes[0], z.votes[1]) != kdtree.None; kept {
+			s.cocycles[loop] = z
+		} else {
+			orphans = append(orphans, z)
+		}
+	}
+	for _, z := range orphans {
+		s.adopt(z, critical)
 	}
 	return s
 }
 
-// findBirths runs Kruskal over the critical edges.
-func (s *stage) findBirths() {
+// findBirths runs Kruskal over the critical edges, and returns them.
+func (s *stage) findBirths() []edge {
 	rows := int32(len(s.PointOf))
 	critical := make([]edge, 0, len(s.whole.spans)*s.N/s.whole.N)
 	for _, e := range s.whole.spans {
@@ -114,6 +122,7 @@ func (s *stage) findBirths() {
 	s.forest, s.births = s.kruskal(critical)
 	s.cocycles = make([]cocycle, len(s.births))
 	s.pool.Advance(len(s.PointOf) / 2)
+	return critical
 }
 
 // finish follows every loop to its death.

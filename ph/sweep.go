@@ -53,11 +53,12 @@ const (
 	smallShrinkage        = 0.7
 	smallRecovery         = 2
 
-	// The horizon widens by one part in the dimension, so that each step brings in a
-	// like share of pairs. The stride is squared across scales where nothing happens.
-	mostStrideDim = 16
-	mostStride    = 16
-	leastHorizon  = 1e-300 // a horizon of zero could not be multiplied
+	// The horizon widens by at least one part in the dimension. The stride is squared when
+	// it brings in few pairs for each cluster, and goes back when it brings in many.
+	fewPairs, manyPairs = 2, 8
+	mostStrideDim       = 16
+	mostStride          = 16
+	leastHorizon        = 1e-300 // a horizon of zero could not be multiplied
 
 	// A suspect is searched this part of the squared scale past the deadline, and
 	// further by this many doublings each time that nothing is found.
@@ -77,14 +78,16 @@ func newSweep(r *reduction) *sweep {
 func (s *sweep) extend(loop int32) cocycle {
 	var first [1]block
 	blocks, now := s.start(loop, &first)
-	if len(blocks) > s.budget/2 && !s.isCoarse(blocks) { // resuming would split the clusters to points
+	s.coarsened = coarsening{at: s.births[loop]}
+	if s.isCoarse(blocks) {
+		s.coarsened.at = now
+	} else if len(blocks) > s.budget/2 { // resuming would split the clusters to points
 		blocks, now = s.birth(loop, &first)
 	}
 	s.reset(now)
 	s.loop, s.suspects, s.deadline, s.small = loop, s.suspects[:0], never, mostSmall
 	s.add(blocks)
 	growth := 1 + 1/float64(min(s.Dim, mostStrideDim)+1)
-	s.coarsened = coarsening{at: s.births[loop]}
 	for step, stride := 0, growth; ; step++ {
 		if step%stepsPerCheck == 0 {
 			s.check()
@@ -94,7 +97,7 @@ func (s *sweep) extend(loop int32) cocycle {
 			s.coarsen()
 		case next.value <= s.horizon && (len(s.suspects) == 0 || !s.suspects[0].before(next)):
 			pair := s.queue.pop()
-			s.now, stride = later(s.now, pair.edge), growth
+			s.now = later(s.now, pair.edge)
 			s.label(pair.what)
 		case len(s.suspects) > 0 && s.suspects[0].value <= s.horizon:
 			due := s.suspects.pop()
@@ -107,7 +110,11 @@ func (s *sweep) extend(loop int32) cocycle {
 		default:
 			s.widen(min(max(s.horizon, leastHorizon)*stride, math.MaxFloat64))
 			s.small = min(smallRecovery*s.small, mostSmall)
-			stride = min(stride*stride, mostStride)
+			if len(s.queue.sorted) <= fewPairs*len(s.nodes) {
+				stride = min(stride*stride, mostStride)
+			} else if len(s.queue.sorted) > manyPairs*len(s.nodes) {
+				stride = max(math.Sqrt(stride), growth)
+			}
 		}
 	}
 }
@@ -152,7 +159,7 @@ func (s *sweep) label(pair block) {
 		}
 		conflict := s.larger(i, j)
 		if !s.isLarge(conflict) {
-			conflict = s.larger(s.smallestVoter(i, j, false), s.smallestVoter(i, j, true))
+			conflict = s.larger(s.smallVoter(i, j, false), s.smallVoter(i, j, true))
 		}
 		if s.isLarge(conflict) {
 			s.split(conflict)
@@ -183,11 +190,13 @@ func (s *sweep) poll(i, j int32) (zero, one bool) {
 	return zero, one
 }
 
-func (s *sweep) smallestVoter(i, j int32, one bool) int32 {
-	s.voting = s.voters(s.voting[:0], i, j, one)
-	best := s.voting[0]
-	for _, c := range s.voting {
-		if s.size(c) < s.size(best) {
+// smallVoter returns a small cluster that casts some vote on a pair, or else the smallest.
+func (s *sweep) smallVoter(i, j int32, one bool) int32 {
+	best := int32(unreached)
+	for c := range s.voters(i, j, one) {
+		if !s.isLarge(c) {
+			return c
+		} else if best == unreached || s.size(c) < s.size(best) {
 			best = c
 		}
 	}
@@ -198,9 +207,9 @@ func (s *sweep) smallestVoter(i, j int32, one bool) int32 {
 // first edge. The minority is mostly there by its boxes alone, so it wins only with a
 // point in that edge's lune, or if the majority has no real edges to stand on.
 func (s *sweep) guess(i, j int32, e edge) (one bool) {
-	s.voting = s.voters(s.voting[:0], i, j, true)
+	s.voting = slices.AppendSeq(s.voting[:0], s.voters(i, j, true))
 	ones := len(s.voting)
-	s.voting = s.voters(s.voting, i, j, false)
+	s.voting = slices.AppendSeq(s.voting, s.voters(i, j, false))
 	few, many, fewVoteOne := s.voting[:ones], s.voting[ones:], true
 	if len(few) > len(many) {
 		few, many, fewVoteOne = many, few, false
@@ -220,7 +229,7 @@ func (s *sweep) guess(i, j int32, e edge) (one bool) {
 // dissenters lists the third clusters of the odd triangles on a joined pair: the
 // cofacets on which the coboundary is not zero. The list is scratch.
 func (s *sweep) dissenters(i, j int32) []int32 {
-	s.voting = s.voters(s.voting[:0], i, j, !s.labels(i).has(j))
+	s.voting = slices.AppendSeq(s.voting[:0], s.voters(i, j, !s.labels(i).has(j)))
 	return s.voting
 }
 
@@ -332,7 +341,7 @@ func (s *sweep) settle() (z cocycle, dead bool) {
 		s.activate(j)
 		votes := ballot{nobody, nobody}
 		for vote := range votes {
-			s.voting = s.voters(s.voting[:0], i, j, vote == 1)
+			s.voting = slices.AppendSeq(s.voting[:0], s.voters(i, j, vote == 1))
 			for _, c := range s.voting {
 				s.firstInLune(e, s.nodes[c], &votes[vote])
 			}

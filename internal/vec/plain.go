@@ -36,7 +36,7 @@ func Distance(p, q []float64) (sum float64) {
 func Gap(lo, hi, otherLo, otherHi []float64) (sum float64) {
 	hi, otherLo, otherHi = hi[:len(lo)], otherLo[:len(lo)], otherHi[:len(lo)]
 	for k := range lo {
-		d := positive(otherLo[k]-hi[k]) + positive(lo[k]-otherHi[k])
+		d := positive(otherLo[k]-hi[k], lo[k]-otherHi[k])
 		sum += float64(d * d)
 	}
 	return sum
@@ -58,10 +58,9 @@ func Bounds(lo, hi, points []float64) {
 func ordinal(x float64) int64 { return mirror(int64(math.Float64bits(x))) }
 func mirror(b int64) int64    { return b ^ int64(uint64(b>>63)>>1) }
 
-// positive is max(x, 0) without a branch.
-func positive(x float64) float64 {
-	b := math.Float64bits(x)
-	return math.Float64frombits(b &^ uint64(int64(b)>>63))
+// positive is max(x, y, 0) without a branch.
+func positive(x, y float64) float64 {
+	return math.Float64frombits(uint64(max(int64(math.Float64bits(x)), int64(math.Float64bits(y)), 0)))
 }
 
 func atMostPlain(v *Vector, limit float64) (m Mask) {
@@ -89,7 +88,7 @@ func gapsPlain(dst *Vector, lo, hi, boxes []float64, limit float64) Mask {
 	for k := range lo {
 		los, his := (*Vector)(boxes[Lanes*k:]), (*Vector)(boxes[Lanes*(len(lo)+k):])
 		for i := range dst {
-			d := positive(los[i]-hi[k]) + positive(lo[k]-his[i])
+			d := positive(los[i]-hi[k], lo[k]-his[i])
 			dst[i] += float64(d * d)
 		}
 	}
