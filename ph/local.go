@@ -91,6 +91,11 @@ func newLocal(r *reduction) *local {
 // extend carries a loop's cocycle to the first pivot that no younger loop owns.
 // It returns a cocycle with no pivot if that would exceed the budget.
 func (l *local) extend(loop int32) cocycle {
+	birth := l.births[loop]
+	if a, b := birth.points(); l.isCrowded(a, birth) && l.isCrowded(b, birth) { // as between sheets
+		l.crowded = true
+		return cocycle{}
+	}
 	defer l.reset()
 	l.credit, l.crowded = l.budget, false
 	var first [1]block
@@ -109,6 +114,20 @@ func (l *local) extend(loop int32) cocycle {
 		}
 	}
 	return cocycle{}
+}
+
+// isCrowded reports whether v has many edges before now.
+func (l *local) isCrowded(v int32, now edge) bool {
+	many := min(l.maxDegree, lowDimDegree)
+	for list := l.neighbours.first[v]; len(list) < l.N-1; list = l.lister.lengthen(v, list, now) {
+		if len(list) >= int(many) || len(list) > 0 && list[len(list)-1].Distance >= now.value {
+			return len(list) >= int(many) && list[many-1].Distance < now.value
+		}
+		if !l.entry.given() && l.Crowded(v, now.value, many) {
+			return true
+		}
+	}
+	return false
 }
 
 // label takes the vote on the edge e from x to c, adding younger cocycles for as
@@ -173,9 +192,7 @@ func (l *local) spend(x *cursor, edges int) {
 
 // refill lengthens the list of a cursor that is at its end, if it can.
 func (l *local) refill(x *cursor, now edge) bool {
-	if !l.entry.given() && l.Crowded(x.point, now.value, lowDimDegree) {
-		l.credit, l.crowded = overdrawn, true
-	} else if x.at < l.maxDegree {
+	if x.at < l.maxDegree {
 		x.list = l.lister.lengthen(x.point, x.list, now)
 	}
 	return int(x.at) < len(x.list)
