@@ -22,14 +22,16 @@
 //
 //   - edge.go and filtration.go order the edges; neighbours.go lists them at each
 //     point; entry.go changes the order where points have entry times.
-//   - lune.go finds the critical edges; components.go runs Kruskal over them.
+//   - lune.go finds the critical edges, for all slices at once in the order of
+//     tiers.go; components.go runs Kruskal over them.
 //   - reduce.go pairs births with pivots, in parallel and deterministically.
 //   - local.go extends a small cocycle edge by edge.
 //   - column.go extends a thin one triangle by triangle, where points are crowded.
 //   - quotient.go and sweep.go extend a large one on clusters of points, and
 //     triangle.go finds where that labelling really fails.
 //     coarsen.go merges its clusters again as the scale grows.
-//   - stage.go derives a slice from a larger one, reworking only its rim.
+//   - stage.go derives a slice from a larger one, reworking only its rim;
+//     orphan.go finds a new birth for a cocycle that has lost its own.
 //   - loop.go and walk.go draw the shortest cycle of a bar.
 //   - circle.go turns a loop into an angle, with landmarks.go, lift.go, lattice.go,
 //     harmonic.go and ruler.go.
