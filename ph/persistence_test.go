@@ -149,6 +149,25 @@ func TestSlicesEqualTheirOwnPersistence(t *testing.T) {
 	}
 }
 
+// Thinning a ring moves the gap at which it closes, so slices adopt its cocycle.
+func TestLoopsOfThinnedSlicesRepresentTheirBars(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 9))
+	ranking, sizes := make([]int, 48), []int{48, 44, 40, 36, 32, 28}
+	for i := range ranking {
+		ranking[i] = i
+	}
+	for i := range trials(48) {
+		c := shaped(rng, []int{1, 6, 2}[i%3], len(ranking), 2+i%5)
+		got, err := Bifiltration(within(budgets[i%2]), c.Dense(), ranking, sizes, Options{Top: 4})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for k, size := range sizes {
+			checkSlice(t, got[k], reduceNaively(cloud.Take(c, ranking[:size]), nil))
+		}
+	}
+}
+
 // shorterWalk tries every simple cycle through the birth edge.
 func shorterWalk(r *naive, loop Loop, walk []int, goal int, allowance float64) bool {
 	at := walk[len(walk)-1]
