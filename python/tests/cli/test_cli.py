@@ -91,6 +91,6 @@ def test_the_demo(shared, capsys):
 
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "xeofs", None)
-    with pytest.raises(ImportError, match=r"\[climate\]"):
-        tr.bifiltration(np.random.default_rng(0).normal(size=(1400, 1400)), eofs=2)
+    monkeypatch.setitem(sys.modules, "netCDF4", None)
+    with pytest.raises(ImportError, match=r"\[netcdf\]"):
+        tr.open("result.nc")

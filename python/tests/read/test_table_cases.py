@@ -121,3 +121,10 @@ def test_a_repeated_name_is_refused_and_its_position_is_not():
         tr.read(TABLES / "repeated_names.txt", columns=["ANOM"])
     got = tr.read(TABLES / "repeated_names.txt", columns=[6])
     np.testing.assert_array_equal(got, plain("repeated_names.txt", 5))
+
+
+def test_ages_are_not_taken_to_run_forward():
+    warm = tr.read(TABLES / "core_age_depth.txt") > -35
+    with pytest.raises(ValueError, match="ages"):
+        tr.transitions(warm)
+    assert tr.transitions(warm[::-1].drop_vars("row")).shape == (2, 2)

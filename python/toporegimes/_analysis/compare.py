@@ -8,10 +8,12 @@ import xarray as xr
 from scipy.optimize import linear_sum_assignment
 
 from .._data.grid import area_weights
+from .._data.projection import Projection
+from .._data.rows import match_rows
+from .._results.composites import mean_departures
 from .._results.labels import partition
 from .._results.partition import Partition
 from .._types import Floats
-from ..climate._matching import match_rows
 
 _RELATED = (
     0.3  # the least correlation in time, of the best pair, that shows two sets of labels to share a record
@@ -28,6 +30,7 @@ def compare(reference: Any, other: Any, *, by: str | None = None) -> xr.Dataset:
         "pattern" suits two records, such as a model and a reanalysis. It correlates
         the regimes' `composite()`: uncentred, as for anomalies, and area-weighted;
         without EOFs, each column is in units of the reference's scale.
+        Several variables count equally, whatever their units in each record.
         "time" suits two methods on one record. It correlates being in one regime
         with being in the other, over the times that both label.
         "name" suits labels from `predict`: it pairs regimes that are called alike.
@@ -104,14 +107,28 @@ def require_alike(p: Partition, q: Partition) -> None:
 def _pattern_correlations(p: Partition, q: Partition) -> Floats:
     if p.projection is None or q.projection is None:
         raise ValueError("labels alone have no patterns; compare them with by='time'")
-    ours, theirs = (r.composite().values.reshape(r.count, -1) for r in (p, q))
-    theirs = theirs[:, p.projection.match(q.projection.columns)]
-    weights = area_weights(p.projection.columns)
-    if p.projection.basis is None and len(p.projection.columns.dims) < 2:
-        weights[p.projection.kept] /= p.projection.scale
+    places = p.projection.match(q.projection.columns)
+    ours, theirs = _departures(p), _departures(q)[:, places]
+    weights = _weights(p.projection)
+    # Several variables are each put on their own record's scale, so that their units need not agree.
+    ours, theirs = (
+        ours * weights,
+        theirs * (_weights(q.projection)[places] if p.projection.columns.parts else weights),
+    )
     shared = ~np.isnan(ours[0] + theirs[0])
-    ours, theirs = ((patterns * weights)[:, shared] for patterns in (ours, theirs))
+    ours, theirs = ours[:, shared], theirs[:, shared]
     return np.asarray(ours @ theirs.T / np.outer(*(np.linalg.norm(x, axis=1) for x in (ours, theirs))))
+
+
+def _departures(p: Any) -> Floats:
+    return mean_departures(p.row_labels, p.count, p.points, p.projection)
+
+
+def _weights(projection: Projection) -> Floats:
+    if projection.basis is not None:
+        return projection.spread(projection.weights)
+    weights = area_weights(projection.columns, projection.kept)
+    return weights / projection.spread(projection.scale) if len(projection.columns.dims) < 2 else weights
 
 
 def _shared_rows(p: Partition, q: Partition) -> Any:

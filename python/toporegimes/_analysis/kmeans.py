@@ -10,16 +10,17 @@ import contextlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import cpu_count  # type: ignore[import-untyped]
 from sklearn.cluster import KMeans
-from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
+from .._data.blas import one_blas_thread, thread_pools
 from .._data.complete import complete_part
-from .._data.eofs import decompose
+from .._data.eofs import decompose, variable_spreads
+from .._data.grid import area_weights
 from .._data.projection import Projection
 from .._data.samples import Samples, samples
 from .._engine import calls, rankings
@@ -33,6 +34,7 @@ from .._types import Floats, Integers, whole
 _QUICK_STARTS = 5
 _SAMPLE_A_REGIME = 250  # rows
 _QUICK_TOLERANCE = 1e-3
+_POLE = 1e-8  # the weight of a cell with no area, so that its scale is finite
 _BATCH = 10  # the surrogates of one task, which share the work of fitting the null
 
 
@@ -72,7 +74,8 @@ def kmeans(
         Cluster this many principal components, area-weighted for a gridded field.
     normalize : bool
         Whether to scale each column or component to unit variance. The classical
-        recipe does not; do so for columns in different units.
+        recipe does not; do so for columns in different units. The variables of a
+        Dataset that has a field are weighted equally in any case.
     starts : int
         How many random starts to take the best of.
     surrogates : int
@@ -141,10 +144,14 @@ def _project(given: Samples, eofs: int | None, normalize: bool) -> tuple[Project
         points = complete.spread(values - mean, np.nan)
     else:
         projection, points, _ = decompose(given, whole("eofs", eofs, 1))
-    if not normalize:
+    if not (normalize or (eofs is None and given.columns.parts)):
         return projection, points
     largest = np.nanmax(np.abs(points), axis=0).clip(np.finfo(float).tiny)
     scale = largest * np.nanstd(points / largest, axis=0)
+    if not normalize:  # several variables, weighted as for their EOFs
+        weights = area_weights(given.columns, projection.kept).clip(_POLE)
+        totals = variable_spreads(given.columns, np.nan_to_num(projection.spread(scale)) * weights)
+        scale = (totals / weights)[projection.kept]
     scale[scale == 0] = 1
     return replace(projection, scale=scale), points / scale
 
@@ -154,18 +161,13 @@ def _spreading(runner: Runner, executor: Executor | None) -> Iterator[Callable[.
     """Spread tasks over the executor or over threads, which use the cores better than one fit can."""
     count = cpu_count() if runner.workers is None else whole("workers", runner.workers, 1)
     # scikit-learn limits BLAS during a fit. Fits that overlap would restore each other's limits, and not the user's.
-    with _pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(count) as threads:
+    with one_blas_thread("sklearn"), ThreadPoolExecutor(count) as threads:
         yield partial(replace(runner, workers=1).spread, threads if executor is None else executor)
-
-
-@cache
-def _pools() -> Any:
-    return ThreadpoolController()
 
 
 def _fit(x: Floats, k: int, **options: Any) -> Fit:
     # On one thread, sums are taken in one order, so the result does not depend on the cores.
-    with _pools().limit(limits=1, user_api="openmp"):
+    with thread_pools("sklearn").limit(limits=1, user_api="openmp"):
         model = KMeans(k, **{"n_init": 1, "max_iter": 1000} | options).fit(x)
     return Fit(model.inertia_, model.cluster_centers_)
 

@@ -1,5 +1,6 @@
 """What a coordinate is for: by its CF metadata or, where that is silent, by its name and values."""
 
+import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -39,6 +40,10 @@ _MONTH = 365.25 / 12
 def plays(role: str, name: Hashable, variable: xr.Variable | xr.DataArray) -> bool:
     """Whether a variable is the "latitude", "longitude", pressure "level", "member", "lead" and so on."""
     attrs, named = variable.attrs, str(name).lower() in _NAMES[role].split()
+    if role in ("latitude", "longitude") and variable.dims == (
+        name,
+    ):  # a second grid's, such as lat2 or lon_u
+        named |= bool({role, role[:3]} & {*re.split(r"[\W\d_]", str(name).lower())})
     if role == "level":
         return _is_pressure(variable, named)
     marked = any(str(attrs.get(key)) in values for key, values in _CRITERIA[role].items())

@@ -1,7 +1,8 @@
 """Missing data: which rows are analysed, and how their numbers map to the caller's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from .._types import Integers
 from .layout import Layout
+from .samples import Samples
 
 # Both affect the answer.
 _FEW_ROWS = 0.01  # no column is dropped to save a smaller part of the rows than this
@@ -72,22 +74,45 @@ def complete_part(values: Any) -> tuple[Any, CompleteRows, NDArray[np.bool_]]:
     and then the rows with a missing value.
     """
     missing = np.isnan(values)
-    by_column, by_row = missing.sum(axis=0), missing.sum(axis=1)
-    if hasattr(values, "dask"):
-        import dask
+    kept, complete = _choose(missing.sum(axis=0), missing.sum(axis=1), lambda: missing)
+    rows = CompleteRows(complete)
+    return rows.take(values if kept.all() else values[:, kept]), rows, kept
 
-        by_column, by_row = dask.compute(by_column, by_row)  # in one pass
+
+def complete_variables(given: Samples, by_column: Any, by_row: Any) -> tuple[CompleteRows, NDArray[np.bool_]]:
+    """The same policy for each variable apart, so that none is dropped for the sake of the others.
+
+    It starts from the numbers of missing values, in each column and in each row of each variable.
+    """
+
+    def missing(span: slice) -> Any:
+        return np.isnan(given.matrix(given.data.dtype)[:, span])
+
+    for name, _, span in given.columns.variables():
+        if (by_column[span] == len(by_row)).all():
+            raise ValueError(f"{name} has no values; drop it, or give it the times of the other variables")
+    spans = enumerate(given.columns.spans())
+    kept, complete = zip(
+        *(_choose(by_column[s], by_row[:, k], partial(missing, s)) for k, s in spans), strict=True
+    )
+    if not (shared := np.all(complete, axis=0)).any():
+        raise ValueError("no time has values for all the variables; stamp their days alike, or drop one")
+    return CompleteRows(shared), np.concatenate(kept)
+
+
+def _choose(
+    by_column: Any, by_row: Any, missing: Callable[[], Any]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     kept = by_column < len(by_row)
     complete, empty = by_row == (~kept).sum(), by_row == len(kept)
     if np.mean(~complete & ~empty) > _FEW_ROWS:
-        kept, complete = _least_loss(missing, by_column, int(kept.sum()))
+        kept, complete = _least_loss(missing(), by_column, int(kept.sum()))
     if not kept.any() or not complete.any():
         raise ValueError(
             "every row has a missing value; drop the columns or cells that are often missing "
             "(for a field, choose a level or sector above the ground), or fill them"
         )
-    rows = CompleteRows(complete)
-    return rows.take(values if kept.all() else values[:, kept]), rows, kept
+    return kept, complete
 
 
 def _least_loss(missing: Any, gaps: Integers, most: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
 from .._types import Floats
 from .areas import cell_areas
@@ -51,8 +52,21 @@ def calendar_dates(field: xr.DataArray | xr.Dataset) -> xr.DataArray:
     return xr.DataArray(valid)
 
 
-def area_weights(columns: Layout) -> Floats:
+def area_weights(columns: Layout, kept: NDArray[np.bool_]) -> Floats:
     """The square root of each cell's relative area, or ones where the columns are not on the globe."""
-    cells = columns.array(np.ones(columns.size))
-    areas = cell_areas(cells)
-    return np.array(cells if areas is None else cells * areas.variable**0.5, float).ravel()
+    if not columns.parts:
+        return _root_areas(columns.array(kept)).values.ravel()
+    weights = np.zeros(columns.size)
+    for _, part, span in columns.variables():
+        # Grids that share a dimension's name are padded to their union, whose spacing is neither's.
+        own = part.array(kept[span])
+        used = {d: own.any([other for other in own.dims if other != d]).values for d in own.dims}
+        cells = part.array(np.arange(span.start, span.stop)).isel(used)
+        weights[cells.values] = _root_areas(cells).values
+    return weights
+
+
+def _root_areas(cells: xr.DataArray) -> xr.DataArray:
+    ones = xr.ones_like(cells, float)
+    areas = cell_areas(ones) if ones.size else None
+    return ones if areas is None else ones * areas.variable**0.5

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
@@ -31,6 +32,13 @@ class Layout:
     coords: dict[str, xr.Variable] = field(default_factory=dict)
     index: Any = None  # the pandas index itself, which coords cannot always reproduce
     attrs: dict[str, Any] = field(default_factory=dict)  # of columns: name, units, level, left_out
+    parts: dict[str, Layout] = field(default_factory=dict)  # of columns: several variables, side by side
+
+    @classmethod
+    def joining(cls, parts: dict[str, Layout], attrs: dict[str, Any]) -> Layout:
+        return cls(
+            ("column",), (sum(part.size for part in parts.values()),), "xarray", attrs=attrs, parts=parts
+        )
 
     @classmethod
     def of(cls, array: xr.DataArray, dims: list[str]) -> Layout:
@@ -68,14 +76,30 @@ class Layout:
             return flattened(valid, dict(zip(self.dims, self.shape, strict=True)))
         return None if self.ticks is None else np.tile(self.ticks, self.size // self.shape[-1])
 
+    def spans(self) -> list[slice]:
+        """The columns of each variable."""
+        ends = itertools.accumulate((part.size for part in self.parts.values() or [self]), initial=0)
+        return [slice(*pair) for pair in itertools.pairwise(ends)]
+
+    def variables(self) -> list[tuple[str, Layout, slice]]:
+        """Each of several variables, with its own layout and its columns."""
+        return [(*named, span) for named, span in zip(self.parts.items(), self.spans(), strict=False)]
+
     def names(self) -> list[str]:
         """A name for each column."""
+        if self.parts:
+            return [
+                f"{v} {own}" if part.dims else v for v, part in self.parts.items() for own in part.names()
+            ]
         if len(self.dims) == 1 and self.ticks is not None:
             return [t if isinstance(t, str) else f"{self.dims[0]} {t}" for t in self.ticks.tolist()]
         return [f"column {i}" for i in range(self.size)]
 
     def describe(self, chosen: NDArray[np.bool_]) -> str:
         """Some columns in words: by name if they are few and have names, or else by their number."""
+        if self.parts:
+            some = [(name, part, chosen[span]) for name, part, span in self.variables() if chosen[span].any()]
+            return " and ".join(f"{p.describe(own)} of {name}" if p.dims else name for name, p, own in some)
         count, named = int(chosen.sum()), len(self.dims) == 1 and self.ticks is not None
         if named and count <= _LISTED:
             names = np.array(self.names())[chosen]
@@ -91,7 +115,19 @@ class Layout:
         import xarray as xr
 
         data = values.reshape(values.shape[:-1] + self.shape)
-        return xr.DataArray(data, dims=lead + self.dims, coords=self.coords, name=name)
+        if not {*lead} & {*self.dims, *self.coords}:
+            return xr.DataArray(data, dims=lead + self.dims, coords=self.coords, name=name)
+        own = self.array(values, name, tuple(f" {dim}" for dim in lead))  # such as the EOFs of PCs
+        own = own.rename({dim: f"data_{dim}" for dim in lead if dim in (*self.dims, *self.coords)})
+        return own.rename({f" {dim}": dim for dim in lead})
+
+    def maps(self, values: NDArray[Any], name: str, lead: str) -> xr.DataArray | xr.Dataset:
+        """As `array`, but several variables make a Dataset."""
+        import xarray as xr
+
+        if not self.parts:
+            return self.array(values, name, (lead,))
+        return xr.Dataset({v: part.array(values[:, span], v, (lead,)) for v, part, span in self.variables()})
 
     def label(self, values: NDArray[Any], name: str) -> Any:
         """Return one value a row in the kind of container that the input came in."""
@@ -181,6 +217,11 @@ class Layout:
         if (changes < 0).any():
             raise ValueError(
                 "the members' rows are mixed together; sort the data by member, and then by time"
+            )
+        if forward and any(c.attrs.get("positive") == "past" for c in self.coords.values()):
+            raise ValueError(
+                "the rows are ages, which run back in time; put the oldest first and drop the ages, "
+                "as with data[::-1].drop_vars('row')"
             )
         if self.ticks is None or not (forward or are_dates(self.ticks)):
             return

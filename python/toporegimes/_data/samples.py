@@ -12,6 +12,7 @@ import numpy as np
 from .._engine.settings import limit
 from .._types import Floats
 from .layout import Layout
+from .slabs import Slabs
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -31,18 +32,21 @@ class Samples:
     def lazy(self) -> bool:
         return hasattr(self.data, "dask")
 
-    def matrix(self) -> Any:
-        """The values as float64 rows. Lazy ones stay lazy, in small blocks of whole rows."""
+    def matrix(self, dtype: Any = np.float64) -> Any:
+        """The values as rows. Lazy ones stay lazy, in small blocks of whole rows."""
         data = self.data
         if self.lazy:
             last = len(self.rows.dims) - 1
             sizes = [1] * last + [-1] * (data.ndim - last)
             sizes[last] = max(1, min(2**22 // self.columns.size, max(data.chunks[last])))
             data = data.rechunk(tuple(sizes))
-        return data.reshape(self.rows.size, self.columns.size).astype(np.float64, copy=False)
+        return data.reshape(self.rows.size, self.columns.size).astype(dtype, copy=False)
 
     def values(self) -> Floats:
         return np.asarray(self.matrix())
+
+    def slabs(self) -> Slabs:
+        return Slabs.of(self.data, len(self.rows.dims))
 
 
 def samples(
@@ -76,6 +80,12 @@ def samples(
 
 def samples_like(data: Any, rows: Layout, known: Collection[str] = (), **dims: str | None) -> Samples:
     """Sort new data, whose dimensions default to those of some fitted rows. `known` names are of columns."""
+    named = {role: dim for role, dim in dims.items() if dim}
+    return samples(data, **dimensions_like(data, rows, known) | named, known=known)
+
+
+def dimensions_like(data: Any, rows: Layout, known: Collection[str] = ()) -> dict[str, str]:
+    """The `sample_dim` and `member_dim` of some fitted rows, as far as new data has them."""
     fitted = dict(zip(("sample_dim", "member_dim"), reversed(rows.dims), strict=False))
     present = {role: dim for role, dim in fitted.items() if dim in getattr(data, "dims", ())}
     if present:
@@ -85,7 +95,7 @@ def samples_like(data: Any, rows: Layout, known: Collection[str] = (), **dims: s
         lead = lead_dimension(data)
         if lead and lead not in known and (rows.forecast or lead != rows.dims[-1]):
             present = {}
-    return samples(data, **present | {role: dim for role, dim in dims.items() if dim}, known=known)
+    return present
 
 
 def _from_array(data: Any) -> Samples:
@@ -121,11 +131,23 @@ def _from_pandas(frame: Any, known: Collection[str]) -> Samples:
 
 
 def _from_xarray(data: xr.Dataset | xr.DataArray, sample_dim: str | None, member_dim: str | None) -> Samples:
-    from .axes import lead_dimension, valid_times
-    from .variables import quantity, single_array
+    from .variables import on_same_rows, several_variables, single_array
 
     rows = row_dimensions(data, sample_dim, member_dim)
-    array = single_array(data, rows)
+    arrays, clauses = several_variables(data, rows)
+    if not arrays:
+        return _from_variable(single_array(data, rows), rows)
+    parts = {name: _from_variable(array, rows) for name, array in on_same_rows(arrays, rows).items()}
+    layout = max((part.rows for part in parts.values()), key=lambda own: len(own.coords))
+    values = np.concatenate([part.data.reshape(*layout.shape, -1) for part in parts.values()], axis=-1)
+    attrs = {"left_out": "; ".join(clauses)} if clauses else {}
+    return Samples(values, layout, Layout.joining({name: p.columns for name, p in parts.items()}, attrs))
+
+
+def _from_variable(array: xr.DataArray, rows: list[str]) -> Samples:
+    from .axes import lead_dimension, valid_times
+    from .variables import quantity
+
     rows = [d for d in rows if d in array.dims]
     array = array.squeeze([d for d in array.dims if d not in rows and array.sizes[d] == 1])
     if rows[-1] == lead_dimension(array) and (valid := valid_times(array, rows[-1])) is not None:

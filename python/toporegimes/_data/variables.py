@@ -13,6 +13,8 @@ from .layout import are_dates
 
 Field = TypeVar("Field", xr.DataArray, xr.Dataset)
 _CALENDAR = re.compile(r"date|datesec|yyyymm(dd)?|year|month|day|hour|doy|dayofyear|season_year")
+# What CAM, GFDL's models and WRF write beside every field.
+_LOGGED = re.compile(r"n[ds]cur|nsteph|(co2|ch4|n2o|f11|f12)vmr|sol_tsi|average_(dt|t1|t2)|itimestep|xtime")
 _STALE = ("valid_range", "valid_min", "valid_max", "actual_range", "unpacked_valid_range")
 
 
@@ -54,25 +56,65 @@ def data_variables(data: xr.Dataset, time: str) -> list[str]:
     ]
 
 
-def choose_variables(data: xr.Dataset, rows: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The one field, or else the series, with no field loaded; and clauses for what that leaves out."""
+def _measured(data: xr.Dataset, rows: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
+    """The names of the fields, of the series, and of what only keeps the books. No field is loaded."""
     varying = {name: data[name] for name in data_variables(data, rows[-1])}
+    if not varying:
+        raise ValueError(f"no variable of numbers varies along {rows[-1]!r}; name the time's dimension")
     ancillary = " ".join(str(v.attrs.get("ancillary_variables", "")) for v in varying.values()).split()
     measured = [name for name, v in varying.items() if name not in ancillary and not _is_bookkeeping(v)]
     measured = measured or list(varying)
-    fields = [n for n in measured if any(size > 1 for d, size in varying[n].sizes.items() if d not in rows)]
-    if not measured:
-        raise ValueError(f"no variable of numbers varies along {rows[-1]!r}; name the time's dimension")
+    fields = [
+        n
+        for n in measured
+        if any(size > 1 for d, size in varying[n].sizes.items() if d not in rows and d != "expver")
+    ]
+    return fields, [n for n in measured if n not in fields], [n for n in varying if n not in measured]
+
+
+def _clauses(books: list[str], beside: list[str]) -> list[str]:
+    others = {"dates or flags": books, "series beside the field": beside}
+    return [f"{', '.join(names)} ({why})" for why, names in others.items() if names]
+
+
+def choose_variables(data: xr.Dataset, rows: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The one field, or else the series; and clauses for what that leaves out."""
+    fields, series, books = _measured(data, rows)
     if len(fields) > 1:
         raise ValueError(
             f"the data has several fields, {', '.join(fields)}; select one "
             "(variable= in toporegimes.read, or --variable)"
         )
-    others = {
-        "dates or flags": [name for name in varying if name not in measured],
-        "series beside the field": [name for name in measured if fields and name not in fields],
+    return fields or series, _clauses(books, series if fields else [])
+
+
+def several_variables(data: Any, rows: Sequence[str]) -> tuple[dict[str, xr.DataArray], list[str]]:
+    """A Dataset's variables, if it has a field and more; and clauses for what that leaves out."""
+    if not isinstance(data, xr.Dataset):
+        return {}, []
+    fields, series, books = _measured(data, rows)
+    logged = [name for name in series if _LOGGED.fullmatch(name.lower())]
+    names = [str(name) for name in data.data_vars if name in fields + series and name not in logged]
+    if not fields or len(names) < 2:
+        return {}, []
+    dims = {d for name in names for d in data[name].dims}.difference(rows)
+    arrays = {name: single_array(data.drop_dims(dims - {*data[name].dims}), rows, name) for name in names}
+    # Only means are moved to the middle of their bounds, but all must keep the same rows.
+    times = {rows[-1]: arrays[fields[0]][rows[-1]].variable} if rows[-1] in data.coords else {}
+    notes = [c for array in arrays.values() for c in str(array.attrs.get("left_out", "")).split("; ") if c]
+    clauses = [*dict.fromkeys(notes), *_clauses(books, logged)]
+    return {name: array.assign_coords(times) for name, array in arrays.items()}, clauses
+
+
+def on_same_rows(arrays: dict[str, xr.DataArray], rows: Sequence[str]) -> dict[str, xr.DataArray]:
+    """Repeat a variable that has no members for each of the others'."""
+    runs = {d: array[d] for array in arrays.values() for d in rows if d in array.dims}
+    return {
+        name: array.expand_dims(
+            {d: run.size for d, run in runs.items() if d not in array.dims}
+        ).assign_coords({d: run.variable for d, run in runs.items() if d in run.coords})
+        for name, array in arrays.items()
     }
-    return fields or measured, [f"{', '.join(names)} ({why})" for why, names in others.items() if names]
 
 
 def _is_bookkeeping(variable: xr.DataArray) -> bool:
@@ -96,7 +138,7 @@ def single_array(
     clauses = [*str(data.attrs.get("left_out", "")).split("; "), *clauses]
     if len(names) == 1:
         return noting(_one_version(data[names[0]]), clauses)
-    array = data[names].to_dataarray("variable").drop_attrs(deep=False)
+    array = _one_version(data[names].to_dataarray("variable")).drop_attrs(deep=False)
     units = [str(data[name].attrs.get("units", "")) for name in names]
     return noting(array.assign_coords(units=("variable", units)) if any(units) else array, clauses)
 

@@ -53,6 +53,10 @@ def left_out(b: RankedCloud) -> list[str]:
 def _source(b: RankedCloud) -> str:
     """The columns that were used and, if it is known, the variable and level that they are of."""
     columns, attrs = b.projection.columns, b.projection.columns.attrs
-    used = columns.describe(b.projection.kept) if columns.dims and (columns.coords or b.method.eofs) else None
+    used = (
+        columns.describe(b.projection.kept)
+        if columns.dims and (columns.coords or columns.parts or b.method.eofs)
+        else None
+    )
     source = " of ".join(filter(None, [used, attrs.get("name")]))
     return f" from {source}" * bool(source) + (f" at {attrs['level']:g} hPa" if "level" in attrs else "")

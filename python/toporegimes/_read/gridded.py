@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import math
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from .._data.axes import find
 from .._data.samples import row_dimensions
 from .._data.variables import choose_variables, derived, single_array
 from .._types import Floats, require
@@ -99,9 +101,14 @@ def _field(data: xr.Dataset, variable: str | None) -> xr.DataArray:
 def _in_blocks(array: xr.DataArray, rows: list[str]) -> xr.DataArray:
     if array.nbytes <= _ON_DISK or not importlib.util.find_spec("dask"):
         return array
-    sizes = {d: 1 for d in rows[:-1] if d in array.dims}
-    row = array.size // np.prod([array.sizes[d] for d in rows if d in array.dims])
-    return array.chunk(sizes | {rows[-1]: max(1, _BLOCK // int(row))})
+    # A block is made of whole chunks of the file, since each is decompressed whole. It grows
+    # across the map and then in time, but takes in no more members or levels than it must.
+    own, level = array.encoding.get("preferred_chunks", {}), find(array, "level")
+    sizes = {d: min(own.get(d, 1), size) for d, size in array.sizes.items()}
+    across = [d for d in array.dims if d not in rows and (d != level or d in array.dims[-2:])]
+    for d in [*reversed(across), rows[-1]]:
+        sizes[d] = min(array.sizes[d], sizes[d] * max(1, _BLOCK // math.prod(sizes.values())))
+    return array.chunk(sizes)
 
 
 def _valid(array: xr.DataArray) -> xr.DataArray:

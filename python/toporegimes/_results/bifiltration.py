@@ -79,7 +79,7 @@ class Bifiltration(RankedCloud):
         return len(self.points) - len(self.ranking)
 
     @property
-    def patterns(self) -> xr.DataArray | None:
+    def patterns(self) -> xr.DataArray | xr.Dataset | None:
         return self.projection.patterns()
 
     def __getitem__(self, threshold: float) -> Slice:

@@ -13,11 +13,11 @@ import xarray as xr
 from scipy.special import stdtr
 
 from .._data.layout import Layout
+from .._data.rows import match_rows
 from .._data.samples import samples_like
 from .._types import Floats, Integers
-from ..climate._matching import match_rows
 from .blocks import blocks
-from .composites import as_composite, totals
+from .composites import as_composite, totals, variables_of
 
 
 def composite_test(
@@ -27,13 +27,19 @@ def composite_test(
         raise ValueError(f"fdr is {fdr}; give a fraction between 0 and 1, such as 0.05")
     if field is None:
         raise ValueError("give a field to test: regimes always differ in the data that they were found in")
+    if variables := variables_of(field, rows):
+        each = {name: composite_test(labels, rows, count, v, fdr, block) for name, v in variables.items()}
+        out = xr.Dataset(
+            {f"{name}_{kind}": test[kind] for name, test in each.items() for kind in test.data_vars}
+        )
+        return out.assign_attrs(next(iter(each.values())).attrs)
     given = samples_like(field, rows)
     places = match_rows(given.rows, rows)
     covered = np.where(np.isin(np.arange(rows.size), places), labels, -1)
     numbers, resampled = blocks(covered, rows, block)
     labels, numbers = (np.append(by_row, -1)[places] for by_row in (labels, numbers))
     values = given.matrix()
-    sums, counts = totals(values, labels, count)
+    sums, counts = totals(given, labels, count)
     with np.errstate(invalid="ignore", divide="ignore"):
         means, mean, share = sums / counts, sums.sum(axis=0) / counts.sum(axis=0), counts / counts.sum(axis=0)
 
@@ -55,6 +61,17 @@ def composite_test(
         | {name: given.columns.array(cells, lead=("regime",)) for name, cells in marks.items()},
         attrs={"fdr": fdr, "resampled": resampled},
     )
+
+
+def means_and_marks(tested: xr.Dataset) -> tuple[Any, Any]:
+    """The composite and where it is significant: two DataArrays or, for several variables, two Datasets."""
+    if "composite" in tested:
+        return tested["composite"], tested["significant"]
+    names = [str(name).removesuffix("_composite") for name in tested if str(name).endswith("_composite")]
+    means, marks = (
+        xr.Dataset({n: tested[f"{n}_{kind}"] for n in names}) for kind in ("composite", "significant")
+    )
+    return means, marks
 
 
 def _discovery_level(p: Floats, fdr: float) -> float:

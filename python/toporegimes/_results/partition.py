@@ -40,8 +40,8 @@ class Partition(Immutable):
         Whether the regimes passed the test of `find_regimes`; None if they did not take it.
     points : ndarray of shape (n, d), or None
         The coordinates in which the regimes were found; None if only labels were given.
-    patterns : DataArray or None
-        The EOFs, if `eofs` was given.
+    patterns : DataArray, Dataset or None
+        The EOFs, if `eofs` was given; a Dataset if they combine several variables.
     """
 
     row_labels: Integers  # each row's place in `names`, or -1
@@ -64,7 +64,7 @@ class Partition(Immutable):
         return self.layout.label(labels, "regime")
 
     @property
-    def patterns(self) -> xr.DataArray | None:
+    def patterns(self) -> xr.DataArray | xr.Dataset | None:
         return self.projection.patterns() if self.projection else None
 
     def named(self, places: Integers) -> NDArray[Any]:
@@ -123,12 +123,13 @@ class Partition(Immutable):
 
         return self._by_name(intervals(self.row_labels, self.layout, self.count, level, block))
 
-    def composite(self, field: Any = None) -> xr.DataArray:
+    def composite(self, field: Any = None) -> Any:
         """Average a field over the rows of each regime.
 
         The field is matched to the rows by its times, and may cover more of them.
         With no field, the result is each regime's mean anomaly in the analysed
-        data, rebuilt from the EOFs if there are any.
+        data, rebuilt from the EOFs if there are any. The result is a DataArray or,
+        for several variables, a Dataset.
         """
         from .composites import anomalies, composite
 
@@ -158,7 +159,8 @@ class Partition(Immutable):
         -------
         Dataset
             For each regime and cell, the `composite`, its `p_value`, and whether it
-            is `significant` at that rate.
+            is `significant` at that rate. Several variables are tested one by one, and
+            their names go in front: `z_composite`, `z_p_value`, `z_significant`.
         """
         from .composite_test import composite_test
 

@@ -17,7 +17,6 @@ from .partition import MOST_REGIMES, Partition
 from .slice import loop_number
 
 if TYPE_CHECKING:
-    import xarray as xr
     from matplotlib.axes import Axes
 
 
@@ -60,7 +59,7 @@ class Phases(Partition):
         """
         return self.layout.label(self.row_phase(loop), "phase")
 
-    def phase_composite(self, field: Any = None, bins: int = 8, loop: int = 0) -> xr.DataArray:
+    def phase_composite(self, field: Any = None, bins: int = 8, loop: int = 0) -> Any:
         """Average a field over each of `bins` equal parts of a loop's phase.
 
         The coordinate `phase` has their middles, from 0, and `rows` their sizes.

@@ -18,10 +18,12 @@ def place(
 ) -> tuple[Layout, Floats]:
     """The new rows, and their points: NaN for a row with a missing value."""
     columns = projection.columns
-    given = samples_like(data, rows, columns.names() if columns.kind == "pandas" else columns.dims, **dims)
+    axes = [dim for part in columns.parts.values() or [columns] for dim in part.dims]
+    given = samples_like(data, rows, columns.names() if columns.kind == "pandas" else axes, **dims)
     known = _complete(fitted)
     points = _in_fitted_units(projection, given, known)
-    _check_alike(_complete(points), known, "units" in columns.attrs and "units" not in given.columns.attrs)
+    unlabelled = not any("units" in part.attrs for part in given.columns.parts.values() or [given.columns])
+    _check_alike(_complete(points), known, "units" in columns.attrs and unlabelled)
     return given.rows, points
 
 

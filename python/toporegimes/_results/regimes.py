@@ -159,7 +159,7 @@ class Regimes(Drawing, Phases):
         """The verdict and its table, ready for JSON."""
         return _export.verdict.summary(self)
 
-    def composite(self, field: Any = None, *, core: bool = False) -> xr.DataArray:
+    def composite(self, field: Any = None, *, core: bool = False) -> Any:
         """As `Partition.composite`, over all the rows of each regime or its `core` only."""
         return Partition.composite(self._cores() if core else self, field)
 

@@ -1,5 +1,7 @@
 """Departures from a smooth seasonal cycle."""
 
+from concurrent.futures import Executor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,18 +11,29 @@ from .._data import grid
 from .._data.axes import lead_dimension
 from .._data.layout import flattened, time_steps
 from .._data.samples import row_dimensions
-from .._data.variables import derived
+from .._data.slabs import Slabs
+from .._data.variables import derived, noting, several_variables
 from .._types import Floats, whole
 
+_IN_CACHE = 2**18  # values of the cycle that are built at a time; it affects only speed
 
-def anomalies(field: xr.DataArray | xr.Dataset, *, harmonics: int = 3, detrend: bool = False) -> xr.DataArray:
+
+def anomalies(field: xr.DataArray | xr.Dataset, *, harmonics: int = 3, detrend: bool = False) -> Any:
     """Subtract from each cell its mean, its first annual `harmonics` and, if asked, a linear trend.
 
     These are fitted together by least squares, to the values that are present. A
     record of one season works too: harmonics that it cannot tell apart are merged.
     Each ensemble member has its own cycle. Forecasts share one, by the dates at which
     they are valid, so a drift with lead time stays.
+
+    The result is a DataArray or, for several variables, a Dataset. A lazy one fits
+    its cycle when it is first read, and remembers it.
     """
+    grid.check_field(field)
+    variables, clauses = several_variables(field, row_dimensions(field))
+    if variables:
+        each = {name: anomalies(v, harmonics=harmonics, detrend=detrend) for name, v in variables.items()}
+        return noting(xr.Dataset(each, attrs={"anomalies": next(iter(each.values())).anomalies}), clauses)
     field = grid.one_field(field)
     dates = grid.calendar_dates(field)
     rows = row_dimensions(field) if lead_dimension(field) else list(dates.dims)
@@ -49,57 +62,81 @@ def _design(times: xr.DataArray, harmonics: int, detrend: bool) -> Floats:
     return np.hstack([np.full((times.size, 1), times.size**-0.5), rest])
 
 
-def _sums(block: Any, design: Floats) -> Floats:
-    """For each cell, the normal equations' right side, and what missing times take from their left."""
-    terms, cells = design.shape[1], block.reshape(len(block), -1)
-    sums, missing = np.zeros((terms + terms**2, cells.shape[1])), np.isnan(cells)
-    if missing.any():
-        cells = np.where(missing, 0, cells)
-        sums[terms:] = (design[:, :, None] * design[:, None]).reshape(len(design), -1).T @ missing
-    sums[:terms] = design.T @ cells
-    return sums.reshape(-1, *block.shape[1:])
+def _coefficients(data: Any, design: Floats, scheduler: str | None = None) -> Floats:
+    """Each cell's least-squares fit to the values that are present, in one pass."""
+    terms = design.shape[1]
 
+    def sums(slab: Any, rows: Any, _: Any) -> tuple[None, tuple[Any, ...]]:
+        """For each cell, the normal equations' right side, and what missing times take from their left."""
+        own = design[rows]
+        right, lacking = (own.T @ slab).T, np.broadcast_to(0.0, (slab.shape[1], terms**2))
+        if (gappy := np.isnan(right[:, 0])).any():
+            values, lacking = slab.compress(gappy, axis=1), lacking.copy()
+            missing = np.isnan(values)
+            right[gappy] = np.where(missing, 0, values).T @ own
+            lacking[gappy] = missing.T @ (own[:, :, None] * own[:, None]).reshape(len(own), -1)
+        return None, (right, lacking)
 
-def _solve(sums: Floats, terms: int) -> Floats:
-    flat = sums.reshape(len(sums), -1)
-    coefficients, gappy = flat[:terms].copy(), flat[terms] > 0
-    left = np.eye(terms) - flat[terms:, gappy].T.reshape(-1, terms, terms)
-    inverse = np.linalg.pinv(left, 1e-8, hermitian=True)
-    coefficients[:, gappy] = np.einsum("cij,jc->ic", inverse, coefficients[:, gappy])
-    return coefficients.reshape(terms, *sums.shape[1:])
+    def add(a: Any, b: Any) -> tuple[Any, ...]:
+        return a[0] + b[0], a[1] + b[1] if b[1][:, 0].any() else a[1]
+
+    _, (found, lacking) = Slabs.of(data, 1).fold(sums, add, scheduler)
+    gappy = (lacking[:, 0] > 0) & found.any(axis=1)
+    inverse = np.linalg.pinv(np.eye(terms) - lacking[gappy].reshape(-1, terms, terms), 1e-8, hermitian=True)
+    found[gappy] = np.einsum("cij,cj->ci", inverse, found[gappy])
+    return np.ascontiguousarray(found.T).reshape(terms, *data.shape[1:])
 
 
 def _subtract(block: Any, design: Floats, coefficients: Floats, dtype: Any) -> Any:
-    return (block - np.tensordot(design, coefficients, 1)).astype(dtype, copy=False)
+    """The mean goes first, so that in single precision the small remainder keeps its digits."""
+    terms, work = coefficients.reshape(len(coefficients), -1), np.promote_types(dtype, np.float32)
+    mean, rest = (terms[0] * design[0, 0]).astype(work), terms.astype(work)
+    rest[0] = terms[0] - mean / design[0, 0]
+    out = np.subtract(block, mean.reshape(block.shape[1:]), dtype=work, order="C")
+    flat, step = out.reshape(len(out), -1), max(len(rest), _IN_CACHE // max(1, len(mean)))
+    for i in range(0, len(out), step):
+        flat[i : i + step] -= design[i : i + step].astype(work) @ rest
+    return out.astype(dtype, copy=False)
 
 
 def _fit(data: Any, design: Floats, dtype: Any) -> Any:
-    return _subtract(data, design, _solve(_sums(data, design), design.shape[1]), dtype)
+    return _subtract(data, design, _coefficients(data, design), dtype)
+
+
+class _Cycle:
+    """A task that fits a lazy field the first time it is run, so that later passes read the field only once."""
+
+    def __init__(self, data: Any, design: Floats) -> None:
+        self._data, self._design = data, design
+        self._fitted: Floats | None = None
+
+    def __call__(self) -> Floats:
+        import dask
+
+        if self._fitted is None:
+            # A pool of the user's own may have no thread to spare for a computation within this one.
+            pooled = dask.config.get("pool", None) or isinstance(dask.config.get("scheduler", None), Executor)
+            self._fitted = _coefficients(self._data, self._design, "synchronous" if pooled else None)
+        return self._fitted
 
 
 def _fit_lazily(data: Any, design: Floats, dtype: Any) -> Any:
     import dask.array as da
+    from dask.delayed import delayed
     from dask.graph_manipulation import bind
 
-    terms, time, term, total, cells = design.shape[1], 0, 1, 2, tuple(range(3, data.ndim + 2))
-    rows = da.from_array(design, (data.chunks[0], -1))
-    sums = da.blockwise(
-        lambda block, part: _sums(block, part)[None],
-        (time, total, *cells),
-        *(data, (time, *cells), rows, (time, term)),
-        new_axes={total: terms + terms**2},
-        adjust_chunks={time: 1},
-        concatenate=True,
-        meta=np.empty((0,) * (data.ndim + 1)),
-    ).sum(axis=0)
-    meta = np.empty((0,) * data.ndim)
-    coefficients = sums.map_blocks(_solve, terms, chunks=((terms,), *data.chunks[1:]), meta=meta)
-    # Reading the field again, after the fit, stops dask from holding all of it meanwhile.
-    again = bind(data, coefficients)
+    meta = np.empty((0,) * data.ndim, dtype)
+    if data.numblocks[0] == 1:
+        return data.map_blocks(partial(_fit, design=design, dtype=dtype), meta=meta)
+    terms, time, term, cells = design.shape[1], 0, 1, tuple(range(2, data.ndim + 1))
+    fitted = da.from_delayed(delayed(_Cycle(data, design), pure=False)(), (terms, *data.shape[1:]), float)
+    coefficients = fitted.rechunk((terms, *data.chunks[1:]))
+    # Reading the field only after the fit stops dask from holding all of it meanwhile.
+    again, rows = bind(data, fitted), da.from_array(design, (data.chunks[0], -1))
     return da.blockwise(
         _subtract,
         (time, *cells),
         *(again, (time, *cells), rows, (time, term), coefficients, (term, *cells), dtype, None),
         concatenate=True,
-        meta=meta.astype(dtype),
+        meta=meta,
     )

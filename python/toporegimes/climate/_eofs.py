@@ -20,7 +20,7 @@ class EOFs(Immutable):
 
     Attributes
     ----------
-    patterns : DataArray
+    patterns : DataArray, or Dataset for several variables
         Unit eigenvectors of the area-weighted covariance, each with its largest
         loading positive, and NaN in cells that are left out.
     pcs : DataArray
@@ -34,8 +34,8 @@ class EOFs(Immutable):
     _rows: Layout = field(repr=False)
 
     @property
-    def patterns(self) -> xr.DataArray:
-        return self.projection.patterns()  # type: ignore[return-value]
+    def patterns(self) -> Any:
+        return self.projection.patterns()
 
     @property
     def pcs(self) -> xr.DataArray:
@@ -58,6 +58,9 @@ class EOFs(Immutable):
 
 def eofs(field: Any, k: int, *, sample_dim: str | None = None, member_dim: str | None = None) -> EOFs:
     """Find the `k` leading EOFs, with each cell weighted by the root of its area.
+
+    The variables of a Dataset, which may be fields on any grids and indices, are each
+    scaled to a total variance of one, and share their EOFs.
 
     Ensemble members are pooled. Cells that are always masked or would cost many times,
     and then times with a missing cell, are left out; `pcs.attrs["left_out"]` counts the cells.

@@ -39,10 +39,15 @@ def lowpass(field: Field, days: float = 10) -> Field:
     bounds = np.append(np.flatnonzero(~rows.follows()), times.size)
     period = days / step
     half = round(_REACH * period)
-    lags = np.arange(-(reach := min(half, times.size)), reach + 1)
-    weights = np.sinc(2 * lags / period) * np.sinc(lags / half)
+    weights = lanczos(period, half, min(half, times.size))
     smooth = along_time(lambda series: filtered(series, weights, bounds), field, rows.dims[0])
     return smooth.assign_attrs(lowpass=f"periods under {days:g} days removed")
+
+
+def lanczos(period: float, half: int, reach: int) -> Floats:
+    """The weights, out to `reach` steps on each side, of a filter that ends at `half` steps."""
+    lags = np.arange(-reach, reach + 1)
+    return np.sinc(2 * lags / period) * np.sinc(lags / half)
 
 
 def filtered(series: Floats, weights: Floats, bounds: Any) -> Floats:

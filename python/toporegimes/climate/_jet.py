@@ -1,6 +1,5 @@
 """The latitude and speed of the eddy-driven jet."""
 
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -9,7 +8,7 @@ import xarray as xr
 from .._data import grid
 from .._data.axes import find
 from .._data.layout import Layout, time_steps, usual_step
-from .._types import Floats
+from ._filter import filtered, lanczos
 from ._select import level, sector
 
 _LEVELS: dict[str, float | tuple[float, float]] = {"woollings": (700, 925), "parker": 850}
@@ -51,9 +50,12 @@ def jet_latitude(
         profile = profile.chunk({time: -1})
     bounds = np.append(np.flatnonzero(~Layout.of(times, [time]).follows()), times.size)
     smooth = xr.apply_ufunc(
-        _smooth,
+        filtered,
         profile,
-        kwargs={"weights": _lanczos(61, 10) if method == "woollings" else np.ones(9) / 9, "bounds": bounds},
+        kwargs={
+            "weights": lanczos(10, 30, 30) if method == "woollings" else np.ones(9) / 9,
+            "bounds": bounds,
+        },
         input_core_dims=[[time]],
         output_core_dims=[[time]],
         dask="parallelized",
@@ -67,20 +69,3 @@ def jet_latitude(
         {"units": u.attrs.get("units", "")},
     )
     return found
-
-
-def _lanczos(length: int, period: float) -> Floats:
-    lags = np.arange(length) - length // 2
-    weights = np.sinc(2 * lags / period) * np.sinc(lags / (length // 2))
-    return np.asarray(weights / weights.sum())
-
-
-def _smooth(series: Floats, weights: Floats, bounds: list[int]) -> Floats:
-    """Filter the last axis within each run, over the values that are present."""
-    present = ~np.isnan(series)
-    both = np.stack([np.where(present, series, 0), present])
-    sums, half = np.zeros(both.shape), len(weights) // 2
-    for start, stop in pairwise(bounds):
-        padded = np.pad(both[..., start:stop], [(0, 0)] * series.ndim + [(half, half)])
-        sums[..., start:stop] = np.lib.stride_tricks.sliding_window_view(padded, len(weights), -1) @ weights
-    return np.asarray(sums[0] / np.where(present & (sums[1] > 0.05), sums[1], np.nan))

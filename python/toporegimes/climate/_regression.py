@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from .._data.rows import match_rows
 from .._data.samples import sample_dimension, samples, samples_like
 from .._data.variables import data_variables
 from .._types import Floats
-from ._matching import match_rows
 from ._series import along_time
 
 _NEGLIGIBLE = 1e-12  # of the strongest combination of indices' variance; weaker ones are repeats

@@ -4,6 +4,7 @@ import contextlib
 import math
 import warnings
 from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 import xarray as xr
@@ -38,6 +39,10 @@ def sector(
     """
     if any(edges is not None and np.shape(edges) != (2,) for edges in (lat, lon)):
         raise TypeError("lat and lon are pairs, as in lat=(20, 80), lon=(-80, 40)")
+    if isinstance(field, xr.Dataset) and len(parts := _by_grid(field)) > 1:
+        cut = [sector(part, lat=lat, lon=lon) for part in parts]
+        merged = xr.merge(cut, compat="override", join="exact", combine_attrs="override")
+        return noting(merged, (c for part in cut for c in part.attrs.get("left_out", "").split("; ")))
     field = _with_metadata(field)
     box = {} if lat is None else {"latitude": (min(lat), max(lat))}
     box |= {} if lon is None else {"longitude": _eastward(*lon)}
@@ -65,6 +70,14 @@ def sector(
         return field
     warnings.warn(f"the data covers only part of the sector {_ranges(box)}", stacklevel=2)
     return noting(field, [f"part of the sector {_ranges(box)} (the data does not cover it)"])
+
+
+def _by_grid(data: xr.Dataset) -> list[xr.Dataset]:
+    """For each horizontal grid, the Dataset without the others."""
+    found = ([find(v, role) for role in ("latitude", "longitude")] for v in data.data_vars.values())
+    grids = dict.fromkeys(frozenset((*data[y].dims, *data[x].dims)) for y, x in found if y and x)
+    whole = [own for own in grids if own and not any(own < other for other in grids)]
+    return [data.drop_dims({*chain(*whole)} - own) for own in whole]
 
 
 def _with_metadata(field: Field) -> Field:

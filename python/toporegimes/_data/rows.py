@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from .._data.layout import Layout, time_steps, usual_step
 from .._types import Integers
+from .layout import Layout, time_steps, usual_step
 
 
 def match_rows(wanted: Layout, known: Layout, names: tuple[str, str] = ("field", "regimes")) -> Integers:
