@@ -31,7 +31,8 @@ sys.path.append(str(ROOT / "python/tests"))
 import families  # noqa: E402
 
 ROWS, ALPHA, SIGNAL_DRAWS, NULL_DRAWS = 1000, 0.05, 40, 100
-PEER_DRAWS = 20  # of each kind of noise
+PEER_DRAWS = {"scoreboard": 20, "noise": 10}
+SEEDS = 2027  # change it once the rule has been changed with these draws in sight
 
 
 @dataclass
@@ -159,7 +160,7 @@ def agreement(labels, states):
 def draw(task):
     name, seed = task
     case = CASES[name]
-    planted = case.family(np.random.default_rng([zlib.crc32(name.encode()), seed]))
+    planted = case.family(np.random.default_rng([SEEDS, zlib.crc32(name.encode()), seed]))
     if not isinstance(planted, families.Planted):
         planted = families.Planted(planted, 0, 0)
     r = tr.find_regimes(planted.x, seed=seed, workers=1, **case.options)
@@ -168,7 +169,7 @@ def draw(task):
     out |= {"extra": found[0] > truth[0] or found[1] > truth[1], "not Gaussian": r.gaussian_p <= ALPHA}
     if planted.states is not None and r.components:
         out["labels"] = agreement(r.labels, planted.states)
-    if case.table == "scoreboard" or (case.table == "noise" and seed < PEER_DRAWS):
+    if seed < PEER_DRAWS.get(case.table, 0):
         out["peers"] = peers(planted.x)
     return out
 

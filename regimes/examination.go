@@ -55,8 +55,10 @@ func Examine(ctx context.Context, data *mat.Dense, m Method, t Test, surrogates 
 			e.flat = e.plateaus(e.surveys, bestScore(e.surveys), surrogates)
 			e.drawNoise(ctx, account, append(scores{depthScore: bestScore(e.surveys)}, shape(frame, found)...))
 		}
-		if !t.NoViews {
+		if t.Null != Paper {
 			e.basins, e.basinViews = e.partition(e.surveys)
+		}
+		if !t.NoViews {
 			e.holes = e.findHoles(work.Quiet(ctx, pool))
 		}
 		e.basinOf = basinLabels(e.basins, e.Spread.N)

@@ -10,16 +10,17 @@ import (
 	"toporegimes/ph"
 )
 
-// A loop closes late if it is born after this part of its death. It affects the answer.
-const lateClosing = 0.5
+// closesLate reports whether a loop is born in the second half of its range. That affects the answer.
+func closesLate(loop ph.Bar) bool { return 2*loop.Birth > loop.Death }
 
 // against returns what stands against a loop of the full space, given its hollow.
 func (e *Examination) against(h hollow, cycle []int, bar ph.Bar) Reason {
 	if h.pValue > e.Alpha || h.errors == 0 {
 		return NoDip
 	}
-	touched := slices.Compact(slices.Sorted(slices.Values(order.Gather(e.basinOf, cycle))))
-	return e.objection(h.eye, h.depth, bar, len(touched) >= 3 && e.basinsAreReal)
+	// Two regimes side by side make a loop as soon as two edges have crossed the gap.
+	touched := e.basinsOn(cycle)
+	return e.objection(h.eye, h.depth, bar, touched >= 3 && e.basinsAreReal || touched >= 2 && closesLate(bar))
 }
 
 // A fullSpace gathers the bars that outlive the surrogates' and have a real dip.
@@ -44,8 +45,8 @@ func (e *Examination) judgeFullSpace(ctx context.Context, scale lifespanScale) *
 		j.examine(ctx, i)
 	}
 	// Beside a loop that closes early, one that closes late is a ring of the threshold's islands.
-	closesLate := func(f Feature) bool { return f.Birth > lateClosing*f.Death }
-	if tight := slices.DeleteFunc(slices.Clone(j.loops.features), closesLate); len(tight) > 0 && e.Null != Paper {
+	isLate := func(f Feature) bool { return closesLate(f.Bar) }
+	if tight := slices.DeleteFunc(slices.Clone(j.loops.features), isLate); len(tight) > 0 && e.Null != Paper {
 		j.loops.features = tight
 	}
 	return j

@@ -80,7 +80,7 @@ func (r *record) circuits(hole eye) float64 {
 }
 
 // objection returns why a hole is no regime, whatever its p-value, given its depth, the
-// loop round it and whether that runs through three regimes or more.
+// loop round it and whether that runs from regime to regime.
 func (r *record) objection(hole eye, depth float64, loop ph.Bar, amongPeaks bool) Reason {
 	turns := r.circuits(hole)
 	if turns < LeastTurns-0.5 {
@@ -92,7 +92,7 @@ func (r *record) objection(hole eye, depth float64, loop ph.Bar, amongPeaks bool
 	return Significant
 }
 
-// objectionInView is objection for a loop in a view, with the peaks of its own plane.
+// objectionInView is objection for a loop in a view, whose own plane may show the peaks.
 func (e *Examination) objectionInView(l viewLoop) Reason {
 	passes := make([]int, len(l.fields)) // by lens
 	for _, d := range allDips([]*survey{l.survey}, relief.Peak) {
@@ -100,7 +100,7 @@ func (e *Examination) objectionInView(l viewLoop) Reason {
 			passes[d.lens]++
 		}
 	}
-	return e.objection(l.eye(), l.depth(), l.Bar, slices.Max(passes) >= 2)
+	return e.objection(l.eye(), l.depth(), l.Bar, slices.Max(passes) >= 2 || e.basinsOn(l.Parts[0]) >= 3)
 }
 
 // A viewLoop is a hole in a view, with the loop that the engine finds round it.

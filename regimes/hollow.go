@@ -14,7 +14,7 @@ import (
 
 // These affect the answer.
 const (
-	probesPerQuarter = 6
+	rimArcs, probesPerArc = 8, 3
 	// A hole's place is the rows within two of its radii. Places overlap and there are two
 	// widths, so noise has about this many chances in each.
 	placeRadii, chancesPerPlace = 2, 8
@@ -36,7 +36,7 @@ type hollow struct {
 	eye
 }
 
-// hollowIn measures from the two weaker quarters of a cycle to the centre of its hole, with
+// hollowIn measures from the weaker half of a cycle to the centre of its hole, with
 // kernel sums over all the rows. A filament has too few rows at any one place for the weakest
 // point of its rim, which a view takes, to be sure. The centre is that of the triangle that
 // fills the loop, or that of the cycle if it goes round it.
@@ -63,8 +63,8 @@ func (r *record) hollowIn(cycle, filling []int) hollow {
 		lid := r.lid(e.chart, radius)
 		for w, width := range hollowWidths {
 			within, over := make([]float64, r.Spread.N), make([]float64, r.Spread.N)
-			r.addKernel(within, 1, width*radius, e.centre, -1)
-			if r.addKernel(over, 1, width*radius, lid, -1); floats.Sum(over) > floats.Sum(within) {
+			r.addKernel(within, 1, width*radius, e.centre)
+			if r.addKernel(over, 1, width*radius, lid); floats.Sum(over) > floats.Sum(within) {
 				within = over
 			}
 			excess := floats.SubTo(within, rims[w], within)
@@ -86,20 +86,32 @@ func (r *record) hollowIn(cycle, filling []int) hollow {
 	return best
 }
 
-// weakerHalf returns each row's mean weight in kernels along the two sparser quarters of a cycle.
+// weakerHalf returns each row's mean weight in kernels along the sparser half of the arcs of
+// a cycle. The kernels are evenly spaced, so a long edge across empty ground counts as empty.
 func (r *record) weakerHalf(cycle []int, deviation float64) []float64 {
-	var quarters [4][]float64
-	for q := range quarters {
-		arc := cycle[q*len(cycle)/4 : (q+1)*len(cycle)/4]
-		quarters[q] = make([]float64, r.Spread.N)
-		probes := min(len(arc), probesPerQuarter)
-		for k := range probes {
-			row := arc[(2*k+1)*len(arc)/(2*probes)]
-			r.addKernel(quarters[q], 1/float64(2*probes), deviation, r.Centres.Row(row), row)
+	along := make([]float64, len(cycle)+1)
+	for k, row := range cycle {
+		along[k+1] = along[k] + floats.Distance(r.Centres.Row(row), r.Centres.Row(cycle[(k+1)%len(cycle)]), 2)
+	}
+	var arcs [rimArcs][]float64
+	place, k := make([]float64, r.Spread.Dim), 0
+	for a := range arcs {
+		arcs[a] = make([]float64, r.Spread.N)
+		for probe := range probesPerArc {
+			at := along[len(cycle)] * (float64(a*probesPerArc+probe) + 0.5) / (rimArcs * probesPerArc)
+			for along[k+1] < at {
+				k++
+			}
+			from, to, part := cycle[k], cycle[(k+1)%len(cycle)], (at-along[k])/(along[k+1]-along[k])
+			floats.AddScaled(floats.ScaleTo(place, 1-part, r.Centres.Row(from)), part, r.Centres.Row(to))
+			r.addKernel(arcs[a], 2.0/(rimArcs*probesPerArc), deviation, place, from, to)
 		}
 	}
-	slices.SortFunc(quarters[:], func(a, b []float64) int { return cmp.Compare(floats.Sum(a), floats.Sum(b)) })
-	return floats.AddTo(quarters[0], quarters[0], quarters[1])
+	slices.SortFunc(arcs[:], func(a, b []float64) int { return cmp.Compare(floats.Sum(a), floats.Sum(b)) })
+	for _, arc := range arcs[1 : rimArcs/2] {
+		floats.Add(arcs[0], arc)
+	}
+	return arcs[0]
 }
 
 // lid returns where the rows lie that are over the centre of a hole, off its plane. On a curved
@@ -128,11 +140,11 @@ func (r *record) lid(plane chart, radius float64) []float64 {
 // negligible is the exponent beyond which a kernel's weight is taken as zero. It affects speed alone.
 const negligible = 12
 
-// addKernel adds each row's weight in a Gaussian kernel at a place, but for one row.
-func (r *record) addKernel(weights []float64, scale, deviation float64, at []float64, but int) {
+// addKernel adds each row's weight in a Gaussian kernel at a place, but for some rows.
+func (r *record) addKernel(weights []float64, scale, deviation float64, at []float64, but ...int) {
 	r.pool.Check()
 	for i := range weights {
-		if d := vec.Distance(at, r.Spread.Row(i)) / (2 * deviation * deviation); d < negligible && i != but {
+		if d := vec.Distance(at, r.Spread.Row(i)) / (2 * deviation * deviation); d < negligible && !slices.Contains(but, i) {
 			weights[i] += float64(scale * math.Exp(-d))
 		}
 	}

@@ -81,7 +81,7 @@ func (t *terrain) fall(a, b int) float64 {
 		for _, peak := range []int{a, b} {
 			excess := make([]float64, t.Spread.N)
 			t.addKernel(excess, 1, width*distance, t.Spread.Row(peak), peak)
-			t.addKernel(excess, -1, width*distance, pass, -1)
+			t.addKernel(excess, -1, width*distance, pass)
 			least = min(least, t.standardErrors(excess))
 		}
 		best = max(best, least)

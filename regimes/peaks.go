@@ -23,7 +23,7 @@ const (
 	isolatedPass = 0.25
 	// A bend's ridge keeps this part of the height of its ends, and the ground within it has
 	// under this part of the ridge's.
-	bendRidge, bendFloor = 0.75, 0.7
+	bendRidge, bendFloor = 0.72, 0.75
 	// Its ends are the rows that stand this high on each peak.
 	summitShare = 0.97
 	// The best of k chances scores about log(k) / tailRate more than one does.
@@ -86,17 +86,24 @@ func (r *record) isBend(basins []basin, surveys []*survey) bool {
 	if basins[0].field().Axes != 1 {
 		return false
 	}
-	var middles []float64
-	for _, b := range basins {
+	summits := make([][]int, len(basins))
+	for k, b := range basins {
 		_, heights := b.locate(r, b.field(), b.core)
-		summit := order.Gather(b.core, rowsAbove(heights, summitShare*slices.Max(heights)))
-		middles = append(middles, cloud.Take(r.Centres, summit).Mean()...)
+		summits[k] = order.Gather(b.core, rowsAbove(heights, summitShare*slices.Max(heights)))
 	}
 	for _, s := range surveys {
 		if f := s.fields[0]; f.Axes == 2 {
-			places := s.places(r, cloud.Cloud{Data: middles, N: len(basins), Dim: r.Centres.Dim})
-			for k := 1; k < places.N; k++ {
-				if ridge, chord, ends := f.Ways(places.Row(0), places.Row(k)); chord < bendFloor*ridge && ridge > bendRidge*ends {
+			// The ridge must reach the densest of each summit's rows. Between their means, the
+			// way across must be far lower than the way round.
+			var tops, means [][]float64
+			for _, rows := range summits {
+				cells, heights := s.locate(r, f, rows)
+				tops = append(tops, f.Place(cells[slices.Index(heights, slices.Max(heights))]))
+				means = append(means, s.places(r, cloud.Take(r.Centres, rows)).Mean())
+			}
+			for k := 1; k < len(summits); k++ {
+				ridge, _, lower := f.Ways(tops[0], tops[k])
+				if round, across, _ := f.Ways(means[0], means[k]); across < bendFloor*round && ridge > bendRidge*lower {
 					return true
 				}
 			}
@@ -301,4 +308,9 @@ func basinLabels(basins []basin, rows int) []int {
 		}
 	}
 	return labels
+}
+
+// basinsOn counts the basins that some rows fall in.
+func (e *Examination) basinsOn(rows []int) int {
+	return len(slices.Compact(slices.Sorted(slices.Values(order.Gather(e.basinOf, rows)))))
 }

@@ -157,7 +157,7 @@ func (e *Examination) decide(v *Verdict, full *fullSpace) {
 	}
 	if inFull > 0 && full == e.vouched && basins != nil {
 		basins, views = e.partition(slices.DeleteFunc(e.outOfShadow(e.holes[0].survey), func(s *survey) bool { return s == e.holes[0].survey }))
-	} else if inFull > 0 {
+	} else if inFull > 0 || e.NoViews {
 		basins = nil
 	} else if ringed != nil && basins != nil {
 		basins, views = e.partition(e.outOfShadow(ringed))

@@ -108,32 +108,34 @@ func (d donors) choose(row int, from []int, rng *rand.Rand) (donor int) {
 	return donor
 }
 
-// replaceStrays gives the rows at point masses, and then the wild ones, the values of others.
+// replaceStrays gives the rows at point masses, and the wild ones among the rest, the values of others.
 func replaceStrays(pool *work.Pool, column []float64, values []value, rng *rand.Rand, d donors) (notes []Note) {
-	replace := func(kind Kind, isStray func(x float64) bool) {
-		var strays, others []int
-		for row, x := range column {
-			if isStray(x) {
+	var strays []int
+	others := make([]int, len(column))
+	for row := range others {
+		others[row] = row
+	}
+	setAside := func(kind Kind, isStray func(x float64) bool) {
+		before := len(strays)
+		others = slices.DeleteFunc(others, func(row int) bool {
+			if isStray(column[row]) {
 				strays = append(strays, row)
-			} else {
-				others = append(others, row)
 			}
-		}
-		if len(strays) == 0 {
-			return
-		}
-		notes = append(notes, Note{d.column, kind, strays[0], len(strays)})
-		blur := donorBlur * stat.PopStdDev(order.Gather(column, others), nil)
-		for _, row := range strays {
-			pool.Check()
-			column[row] = column[d.choose(row, others, rng)] + float64(blur*rng.NormFloat64())
+			return isStray(column[row])
+		})
+		if len(strays) > before {
+			notes = append(notes, Note{d.column, kind, strays[before], len(strays) - before})
 		}
 	}
 	for _, m := range masses(values) {
-		replace(Mass, func(x float64) bool { return m.low <= x && x <= m.high })
+		setAside(Mass, func(x float64) bool { return m.low <= x && x <= m.high })
 	}
-	if low, high := fences(column, wildWidths); values[0].low < low || values[len(values)-1].high > high {
-		replace(Wild, func(x float64) bool { return x < low || x > high })
+	low, high := fences(order.Gather(column, others), wildWidths)
+	setAside(Wild, func(x float64) bool { return x < low || x > high })
+	blur := donorBlur * stat.PopStdDev(order.Gather(column, others), nil)
+	for _, row := range strays {
+		pool.Check()
+		column[row] = column[d.choose(row, others, rng)] + float64(blur*rng.NormFloat64())
 	}
 	return notes
 }

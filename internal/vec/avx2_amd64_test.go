@@ -8,5 +8,6 @@ func TestKernelsWithoutAVX512(t *testing.T) {
 	defer func(had bool) { hasAVX512 = had }(hasAVX512)
 	hasAVX512 = false
 	TestGeometricKernelsEqualTheirTwins(t)
+	TestSeriesKernelsEqualTheirTwins(t)
 	TestSmoothKernelsAreCloseToTheirTwins(t)
 }

@@ -11,6 +11,12 @@
 #define STORE(at, acc, t) VMOVUPS acc, at(DI)
 #define NEXT(pointer) ADDQ $128, pointer
 
+// With AVX-512 it is two, and the busiest kernels do the same steps so.
+#define IF_AVX512(label) CMPB ·hasAVX512(SB), $0; JNE label
+#define BOTH(step) step(0, Z0, Z4); step(64, Z2, Z6)
+#define WIDE_ZERO(at, acc, t) VPXORQ acc, acc, acc
+#define WIDE_WEIGH(at, acc, t) VMULPS at(R10), Z8, t; VADDPS t, acc, acc
+
 #define WEIGH(at, acc, t) VMULPS at(R10), Y8, t; VADDPS t, acc, acc
 
 // func combineAVX2(dst *float32, tiles int, src *float32, stride int, weights *float32, count int)
@@ -21,6 +27,7 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-48
 	MOVQ stride+24(FP), R8
 	MOVQ weights+32(FP), BX
 	MOVQ count+40(FP), R9
+	IF_AVX512(wideTile)
 
 tile:
 	EACH(ZERO)
@@ -42,6 +49,26 @@ term:
 	VZEROUPPER
 	RET
 
+wideTile:
+	BOTH(WIDE_ZERO)
+	MOVQ SI, R10
+	XORQ AX, AX
+
+wideTerm:
+	VBROADCASTSS (BX)(AX*4), Z8
+	BOTH(WIDE_WEIGH)
+	LEAQ (R10)(R8*4), R10
+	INCQ AX
+	CMPQ AX, R9
+	JLT  wideTerm
+	BOTH(STORE)
+	NEXT(DI)
+	NEXT(SI)
+	DECQ CX
+	JNZ  wideTile
+	VZEROUPPER
+	RET
+
 #define PRODUCT(at, acc, t) VMOVUPS at(SI), t; VMULPS at(BX), t, t
 #define ADD_PRODUCT(at, acc, t) PRODUCT(at, acc, t); VADDPS t, acc, acc
 
@@ -51,6 +78,7 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-28
 	MOVQ tiles+8(FP), CX
 	MOVQ b+16(FP), BX
 	EACH(ZERO)
+	IF_AVX512(wideTile)
 
 tile:
 	EACH(ADD_PRODUCT)
@@ -58,6 +86,18 @@ tile:
 	NEXT(BX)
 	DECQ CX
 	JNZ  tile
+	JMP  total
+
+wideTile:
+	BOTH(ADD_PRODUCT)
+	NEXT(SI)
+	NEXT(BX)
+	DECQ CX
+	JNZ  wideTile
+	VEXTRACTF64X4 $1, Z0, Y1
+	VEXTRACTF64X4 $1, Z2, Y3
+
+total:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0

@@ -19,17 +19,23 @@ def test_jetlat_has_the_papers_two_components_in_the_full_space(jetlat):
     assert "<td>108</td>" in r._repr_html_()
 
 
-def test_lorenz63_has_two_loops_each_reported_once():
-    r = tr.find_regimes(tr.systems.lorenz63(), surrogates=19)
+def test_lorenz63_has_two_loops_and_its_labels_are_the_wings():
+    x = tr.systems.lorenz63()
+    r = tr.find_regimes(x)
     assert (len(r.components), len(r.loops)) == (0, 2)
-    assert all(loop.thresholds[0] < loop.thresholds[1] for loop in r.loops)
-    assert set(np.unique(r.labels)) == {0, 1}
-    assert (r.stability(draws=6) > 0.5).all()
+    assert all(loop.view is None and loop.thresholds[0] < loop.thresholds[1] for loop in r.loops)
+    agreement = np.mean(r.labels.values == (x.values[:, 0] > 0))
+    assert max(agreement, 1 - agreement) > 0.9
 
 
-def test_lorenz96_has_a_loop_and_components():
+def test_the_wings_recur():
+    r = tr.find_regimes(tr.systems.lorenz63(5000), surrogates=19)
+    assert r.stability(draws=6).values.min() > 0.5
+
+
+def test_lorenz96_has_four_components_and_a_loop():
     r = tr.find_regimes(tr.systems.lorenz96(), eofs=4, surrogates=19)
-    assert len(r.components) >= 3
+    assert (len(r.components), len(r.loops)) == (4, 1)
     assert r.loops[0].lifespan > 1
 
 
@@ -55,19 +61,6 @@ def test_separated_clusters_in_wide_data():
     rng = np.random.default_rng(0)
     x = rng.normal(size=(400, 100)) + np.outer(rng.integers(2, size=400), np.full(100, 3))
     assert len(tr.find_regimes(x, density=tr.DTM(20), surrogates=19).components) == 2
-
-
-@pytest.mark.parametrize("kind", ["normal", "uniform", "rounded"])
-def test_noise_is_rarely_significant(kind):
-    rng = np.random.default_rng(1)
-    alarms = 0
-    for seed in range(12):
-        x = rng.uniform(size=(600, 2)) if kind == "uniform" else rng.normal(size=(600, 2))
-        x[:, 0] = np.round(3 * x[:, 0]) / 3 if kind == "rounded" else x[:, 0]
-        r = tr.find_regimes(x, surrogates=19, seed=seed)
-        alarms += r.significant
-        assert r.significant or (r.labels == -1).all()
-    assert alarms <= 3  # more has a chance of 0.2 % at a rate of 5 %
 
 
 def test_the_papers_test_pools_every_cell():
@@ -122,18 +115,34 @@ def test_progress_is_shown_when_asked(capsys):
     assert "surrogates" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(
-    "coarsen", [np.round, lambda x: x > 0, lambda x: x > 2.2], ids=["whole", "binary", "rare"]
-)
-def test_a_coarse_column_alone_is_no_regime(coarsen):
-    x = np.random.default_rng(2).normal(size=(8, 900, 3))
-    x[..., 2] = coarsen(x[..., 2])
-    assert sum(tr.find_regimes(draw, surrogates=19).significant for draw in x) <= 2
-
-
 def test_a_split_behind_many_outliers_is_found_and_recurs():
     x = blobs(12_000, (np.zeros(6), [9, 0, 0, 0, 0, 0]))[0]
-    r = tr.find_regimes(x, thresholds=100, surrogates=4, alpha=0.2)
+    r = tr.find_regimes(x, thresholds=100, surrogates=4, alpha=0.2, views=False)
     assert np.flatnonzero(r.bifiltration[100].h0_sizes > 1000)[1] > 1000
     assert len(r.components) == 2
     assert (r.stability(draws=2) == 1).all()
+
+
+def test_surrogates_are_bifiltered_only_when_the_views_leave_something_open():
+    ranked = []
+
+    def nearness(points):
+        ranked.append(points)
+        return -np.linalg.norm(points, axis=1)
+
+    r = tr.find_regimes(blobs()[0], density=nearness, surrogates=19)
+    assert (len(r.components), len(ranked)) == (3, 1)
+    assert r.noise.shape == (10, 2)
+    assert len(ranked) == 20
+
+
+def test_levels_worked_out_later_are_those_that_the_test_would_use():
+    x = blobs()[0]
+    later, used = (tr.find_regimes(x, surrogates=19, views=views) for views in (True, False))
+    assert later.found.levels is None
+    assert np.array_equal(tr.open(later.to_dataset()).noise, used.found.levels)
+
+
+def test_an_unknown_option_is_named():
+    with pytest.raises(TypeError, match="no option 'eof'"):
+        tr.find_regimes(blobs()[0], eof=2)
