@@ -11,9 +11,10 @@ ZIG := $(abspath $(BIN))/python -m ziglang cc
 ZIG_WINDOWS := $(ZIG) -target x86_64-windows-gnu
 ZIG_MACOS := $(ZIG) -target aarch64-macos
 CROSS := $(CURDIR)/out/cross
+COASTS := $(TOOLS)/cartopy
 OLDEST := $(CURDIR)/out/oldest
 
-.PHONY: demo test lint test-go test-python paper bench bench-workflow bench-go bench-guard calibrate fuzz wheel
+.PHONY: demo test lint test-go test-python figures paper bench bench-workflow bench-go bench-guard calibrate fuzz wheel
 .PHONY: portability portability-go portability-macos portability-windows portability-oldest
 
 demo: $(LIBRARY)
@@ -35,8 +36,13 @@ test-go:
 	go test -short -race $(GO_PACKAGES)
 	go test -short -tags purego ./internal/vec ./density ./ph
 
-test-python: $(LIBRARY) $(VENV)/test
+test-python figures portability-oldest: export CARTOPY_DATA_DIR ?= $(COASTS)/share/cartopy
+
+test-python: $(LIBRARY) $(VENV)/test $(COASTS)
 	$(BIN)/pytest -n 2
+
+figures: $(LIBRARY) $(VENV)/all $(COASTS)
+	$(BIN)/python bench/figures.py $(DATA) docs/figures
 
 paper: $(LIBRARY) $(VENV)/all
 	$(BIN)/python bench/paper.py $(DATA)/jetlat out/paper
@@ -118,6 +124,12 @@ $(VENV)/wheel: | $(BIN)/pip
 
 $(TOOLS)/staticcheck:
 	GOBIN=$(TOOLS) go install honnef.co/go/tools/cmd/staticcheck@v0.8.2
+
+# Maps never download coastlines. Without these, the one test of them is skipped.
+$(COASTS):
+	@if command -v micromamba >/dev/null; then \
+		micromamba create --yes --quiet --no-deps --prefix $@ --override-channels --channel conda-forge cartopy_offlinedata; \
+	else echo "micromamba is not on PATH, so cartopy's coastlines were not installed"; fi
 
 $(TOOLS)/benchstat:
 	GOBIN=$(TOOLS) go install golang.org/x/perf/cmd/benchstat@v0.0.0-20260908200009-22c9c6c9d4da

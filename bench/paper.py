@@ -48,13 +48,14 @@ def jet_composites(r, x, folder):
 
 
 def jet_density(r, x):
-    """Figure 21: the density, and the two components on its peaks."""
+    """Figure 21: the density, and the components on its peaks."""
     figure = plt.figure(figsize=(11.5, 5), layout="constrained")
     r.bifiltration.plot_density(figure.add_subplot(121, projection="3d"))
     ax = figure.add_subplot(122, projection="3d", computed_zorder=False)
     heights = np.column_stack([x[:, :2], r.bifiltration.density])
     ax.plot(*heights.T, ".", color=GREY, markersize=1.5)
-    for component, name, colour in zip(r.components, ("central jet", "northern jet"), COLOURS, strict=False):
+    jets = ("central jet", "northern jet", "southern jet")
+    for component, name, colour in zip(r.components, jets, COLOURS, strict=False):
         ax.plot(*heights[component.members].T, ".", color=colour, markersize=2.5, label=name)
     ax.set(xlabel="jet latitude", ylabel="pc1", zlabel="density")
     ax.set_box_aspect(None, zoom=0.85)
@@ -89,9 +90,9 @@ def main(folder, out):
         results[name] = r = tr.find_regimes(data, **options)
         print(name, r, sep="\n", flush=True)
         save(r.plot(), f"figure{figure:02}_{name}")
-        save(r.bifiltration.plot_slices(thresholds)[0], f"figure{figure + 1}_{name}_slices")
+        save(r.plot_slices(thresholds)[0], f"figure{figure + 1}_{name}_slices")
     left, right = plt.figure(figsize=(12, 4.8), layout="constrained").subfigures(1, 2)
-    results["lorenz63"].plot_regimes(left.add_subplot(projection="3d"))
+    results["lorenz63"].plot_regimes(left.add_subplot())
     results["lorenz63"].plot(right.add_subplot())
     left.figure.savefig(out / "lorenz63.png", dpi=90)  # the README's
     save(lorenz96_regimes(results["lorenz96"].bifiltration), "figure15_lorenz96_regimes")

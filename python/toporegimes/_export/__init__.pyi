@@ -1,6 +1,7 @@
 from . import explorer as explorer
 from . import partitions as partitions
 from . import report as report
+from . import sheet as sheet
 from . import verdict as verdict
 from .storage.files import partition_dataset as partition_dataset
 from .storage.files import save as save

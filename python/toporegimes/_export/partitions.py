@@ -32,20 +32,25 @@ def summary(p: Partition) -> dict[str, Any]:
     return out
 
 
-def describe(p: Partition) -> str:
+def heading(p: Partition) -> str:
     found = summary(p)
-    heading = f"{plural(p.count, 'regime')} {p.origin}, over {plural(found['rows'], 'row')}"
+    text = f"{plural(p.count, 'regime')} {p.origin}, over {plural(found['rows'], 'row')}"
     if p.projection is not None:
-        heading += f" by {plural(len(found['columns']), 'column' if p.projection.basis is None else 'EOF')}"
-    heading += f"; {plural(found['missing'], 'more row')} with no regime." if found["missing"] else "."
+        text += f" by {plural(len(found['columns']), 'column' if p.projection.basis is None else 'EOF')}"
+    text += f"; {plural(found['missing'], 'more row')} with no regime." if found["missing"] else "."
     if found.get("left_out"):
-        heading += f" Left out: {'; '.join(found['left_out'])}."
-    if p.significant is False:
-        heading = f"NOT SIGNIFICANT: {heading} They do not stand out from noise."
-    table = pd.DataFrame(found["regimes"]).to_string(index=False, formatters={"share": "{:.0%}".format})
-    test = _test(p) if isinstance(p, KMeansPartition) else ""
+        text += f" Left out: {'; '.join(found['left_out'])}."
+    return f"NOT SIGNIFICANT: {text} They do not stand out from noise." if p.significant is False else text
+
+
+def basis(p: Partition) -> str:
+    return _test(p) if isinstance(p, KMeansPartition) else ""
+
+
+def describe(p: Partition) -> str:
+    table = pd.DataFrame(summary(p)["regimes"]).to_string(index=False, formatters={"share": "{:.0%}".format})
     return "\n".join(
-        filter(None, [textwrap.fill(heading, 88), table * bool(p.count), textwrap.fill(test, 88)])
+        filter(None, [textwrap.fill(heading(p), 88), table * bool(p.count), textwrap.fill(basis(p), 88)])
     )
 
 

@@ -1,9 +1,8 @@
 """Views in words."""
 
-from typing import Any
-
 import numpy as np
 
+from .._data.projection import Projection
 from .._results.bifiltration import Bifiltration
 from .._results.features import RegimeComponent
 from .._types import Floats
@@ -21,33 +20,37 @@ def column_of(view: Floats | None) -> int | None:
     return int(np.flatnonzero(view)[0]) if view is not None and np.count_nonzero(view) == 1 else None
 
 
+def _chief_columns(view: Floats) -> tuple[list[int], bool]:
+    """The columns that weigh most in a view, and whether others matter too."""
+    weights = (view**2).sum(axis=0)
+    order = np.argsort(-weights, kind="stable")
+    needed = max(len(view), int(np.searchsorted(np.cumsum(weights[order]), _MOSTLY * weights.sum())) + 1)
+    return order[: min(needed, _NAMED)].tolist(), needed > _NAMED
+
+
+def mixture(axis: Floats, names: tuple[str, ...]) -> str:
+    """Such as "0.80 pc1 - 0.60 pc2"."""
+    chief, more = _chief_columns(axis[None])
+    terms = " ".join(f"{'-' if axis[j] < 0 else '+'} {abs(axis[j]):.2f} {names[j]}" for j in chief)
+    return terms.removeprefix("+ ") + " + others" * (more or len(chief) == 1)
+
+
 def name_view(view: Floats | None, names: tuple[str, ...]) -> str:
     """Such as "along jet_latitude". Weights are on the scaled columns."""
     if view is None:
         return "in the full space"
-    weights = (view**2).sum(axis=0)
-    order = np.argsort(-weights, kind="stable")
-    needed = max(len(view), int(np.searchsorted(np.cumsum(weights[order]), _MOSTLY * weights.sum())) + 1)
-    chief, more = order[: min(needed, _NAMED)], needed > _NAMED
+    chief, more = _chief_columns(view)
     if len(view) == 2:
-        columns = [names[j] for j in sorted(chief)]
-        return (
-            f"in the plane of {listed(columns)}"
-            if needed == 2
-            else f"in a plane that mixes {listed(columns + ['others'] * more)}"
-        )
-    if needed == 1:
-        return (
-            f"along {names[chief[0]]}" if column_of(view) is not None else f"nearly along {names[chief[0]]}"
-        )
-    terms = " ".join(f"{'-' if view[0, j] < 0 else '+'} {abs(view[0, j]):.2f} {names[j]}" for j in chief)
-    return f"along {terms.removeprefix('+ ')}{' + ...' * more}"
+        columns = listed([names[j] for j in sorted(chief)] + ["others"] * more)
+        return f"in the plane of {columns}" if len(chief) == 2 else f"in a plane that mixes {columns}"
+    if len(chief) == 1:
+        return f"{'nearly ' * (column_of(view) is None)}along {names[chief[0]]}"
+    return f"along {mixture(view[0], names)}"
 
 
-def in_own_units(b: Bifiltration, column: int, rows: Any) -> Floats:
-    """Some rows of a column of the points, before it was scaled."""
-    p = b.projection
-    return np.asarray(b.points[rows, column] * p.scale[column] + (p.mean[column] if p.basis is None else 0))
+def in_own_units(p: Projection, column: int, values: Floats) -> Floats:
+    """Values of a column of the points, as they were before it was scaled."""
+    return np.asarray(values * p.scale[column] + (p.mean[column] if p.basis is None else 0))
 
 
 def place_component(c: RegimeComponent, b: Bifiltration) -> str:
@@ -56,7 +59,7 @@ def place_component(c: RegimeComponent, b: Bifiltration) -> str:
     if (column := column_of(c.view)) is None:
         return text
     values, digits = (
-        in_own_units(b, column, c.members),
+        in_own_units(b.projection, column, b.points[c.members, column]),
         1 - int(np.floor(np.log10(b.projection.scale[column]))),
     )
     middle = np.round(np.median(values), digits) + 0.0

@@ -110,8 +110,11 @@ class Bifiltration(RankedCloud):
         return plots.clouds.draw_density(self, ax)
 
     def plot_slices(self, thresholds: ArrayLike | None = None, *, axes: Any = None) -> NDArray[Any]:
-        """Draw a panel for each of some slices, by default four, and return the axes."""
-        return plots.clouds.draw_panels(self, thresholds, axes)
+        """Draw a panel for each of some slices, by default four, and return the axes.
+
+        Their features are untested. A verdict's `plot_slices` shows the significant ones.
+        """
+        return plots.clouds.draw_slices(self, thresholds, axes)
 
     def line(
         self,

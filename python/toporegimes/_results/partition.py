@@ -18,6 +18,8 @@ from .._types import Floats, Immutable, Integers
 
 if TYPE_CHECKING:
     import xarray as xr
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 MOST_REGIMES = 1000
 Labelled = TypeVar("Labelled", "xr.DataArray", "xr.Dataset")
@@ -199,15 +201,51 @@ class Partition(Immutable):
         fitted = ~np.isnan(points).any(axis=1)
         return points[fitted], self.row_labels[fitted]
 
+    def plot_regimes(self, ax: Axes | None = None) -> Axes:
+        """Draw the evidence: the density in the view where the regimes show best, in the data's units.
+
+        With no regimes, it is the view of the best near miss. Where loops and components
+        show in different views, a new figure has both, and given axes have the components.
+        """
+        return plots.regimes.draw_evidence(self, ax)
+
+    def plot_timeline(self, ax: Axes | None = None) -> Axes:
+        """Draw the regime of each time, with a line for each season or year."""
+        return plots.regimes.draw_timeline(self, ax)
+
+    def plot_occurrence(self, ax: Axes | None = None) -> Axes:
+        """Draw each regime's share of each year, with 95 % intervals."""
+        return plots.regimes.draw_occurrence(self, ax)
+
+    def plot_transitions(self, ax: Axes | None = None) -> Axes:
+        """Draw the matrix of `transitions`."""
+        return plots.regimes.draw_transitions(self, ax)
+
     def plot_composites(
         self, field: Any = None, *, fdr: float | None = None, axes: ArrayLike | None = None
     ) -> NDArray[Any]:
-        """Map `composite` for each regime, and return the axes. With `fdr`, dot what `composite_test` marks."""
-        if fdr is None:
-            return plots.composites(self.composite(field), axes=axes)
-        tested = self.composite_test(field, fdr=fdr)
-        means = tested["composite"].rename(getattr(field, "name", None))
-        return plots.composites(means, marked=tested["significant"], axes=axes)
+        """Draw `composite` and return the axes. With `fdr`, stipple what `composite_test` marks."""
+        means = _export.sheet.regime_means(self, field, fdr)
+        return plots.composites(means.values, marked=means.marked, axes=axes)
+
+    def plot_summary(self, field: Any = None, *, fdr: float | None = None) -> Figure:
+        """Draw the evidence, composites, timeline and transitions on one sheet, and return its figure.
+
+        `field` and `fdr` are as for `plot_composites`.
+        """
+        return plots.summary.draw_summary(self, _export.sheet.telling_means(self, field, fdr))
+
+    def to_html(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        field: Any = None,
+        fdr: float | None = None,
+        title: str = "Regimes",
+    ) -> None:
+        """Write an explorer: the panels of `plot_summary`, linked, in one page that works offline."""
+        means = _export.sheet.telling_means(self, field, fdr)
+        _export.explorer.write_page(self, path, means.values, title, means.marked)
 
     def to_dict(self) -> dict[str, Any]:
         """The printed table, ready for JSON."""

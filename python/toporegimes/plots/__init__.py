@@ -1,4 +1,4 @@
-"""Figures. Results draw themselves with their `plot` methods; these two draw DataArrays.
+"""Figures. Results draw themselves with their `plot` methods; these two draw xarray objects.
 
 Every plot takes and returns matplotlib axes, and uses colours that colour-blind
 readers can tell apart.

@@ -1,6 +1,7 @@
 """Plots of gridded values: composites, and Betti numbers over the plane."""
 
 import importlib
+from dataclasses import replace
 from typing import Any
 
 import matplotlib
@@ -9,48 +10,117 @@ import xarray as xr
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from .._export.palette import colour
-from .._export.panels import as_maps, colour_range, quantity
-from .style import literal, many_axes, one_axes
+from .._export.palette import SLATE
+from .._export.panels.composites import Row
+from .._export.panels.composites import composites as describe
+from .._export.panels.globe import RADIUS, Chart, has_cartopy
+from .._export.panels.marks import Line, Mark, pieces
+from .render import draw, draw_heading, draw_key, draw_marks
+from .style import literal, many_axes, new_figure, one_axes
+
+_PANEL, _KEY, _HEADING = (
+    3.1,
+    1,
+    0.75,
+)  # inches: the widths of a panel and a colour bar, and the height of the rest
 
 
 def composites(
-    composite: xr.DataArray, *, marked: xr.DataArray | None = None, axes: Any = None
+    composite: xr.DataArray | xr.Dataset, *, marked: xr.DataArray | xr.Dataset | None = None, axes: Any = None
 ) -> NDArray[Any]:
-    """Draw a map for each regime on one colour scale, or bars if the data is not gridded.
+    """Draw each regime's mean: as a map, a section, a profile or bars, as the data calls for.
 
-    Cells or bars that are `marked` get a dot. Axes with a cartopy projection may be passed.
+    Parameters
+    ----------
+    composite : DataArray or Dataset
+        From `composite` or `phase_composite`. Each variable and level gets a row of
+        panels on one scale. Columns whose units may differ get a panel each.
+    marked : DataArray or Dataset of bool, optional
+        Where to stipple.
+    axes : optional
+        They may have any cartopy projection. By default one is chosen to suit the sector.
     """
-    maps = as_maps(composite)
-    marks = as_maps(xr.zeros_like(composite, bool) if marked is None else marked).values
-    axes = many_axes(axes, len(maps), size=(4.4, 3.4))
-    least, most = colour_range(maps)
-    scale: dict[str, Any] = {"vmin": least, "vmax": most, "cmap": "RdBu_r" if least == -most else "cividis"}
-    label = literal(quantity(maps))
-    for k, (ax, panel) in enumerate(zip(axes, maps, strict=True)):
-        ax.set_title(
-            literal(regime if isinstance(regime := panel["regime"].item(), str) else f"regime {regime}")
-            + (f": {int(panel['rows'])} rows" if "rows" in panel.coords else "")
+    rows = describe(composite, marked, plain=axes is not None or not has_cartopy())
+    if axes is None:
+        widest = max(len(row.panels) for row in rows)
+        columns = 2 if (widest, len(rows)) == (4, 1) else columns_for(widest)
+        heights = [height_of(row, columns, _PANEL) for row in rows]
+        figure = new_figure(_PANEL * columns + _KEY, sum(heights))
+        parts = (
+            figure.subfigures(len(rows), squeeze=False, height_ratios=heights)[:, 0] if rows[1:] else [figure]
         )
-        if panel.ndim == 1:
-            ax.bar([literal(name) for name in panel[panel.dims[0]].values], panel.values, color=colour(k))
-            ax.set(ylabel=label, ylim=(1.05 * min(least, 0), 1.05 * max(most, 0)))
-            ax.tick_params(axis="x", labelrotation=45 * (panel.size > 3))
-            ax.plot(np.flatnonzero(marks[k]), panel.values[marks[k]] / 2, "k.")
-            ax.axhline(0, color="black", linewidth=0.8)
-            continue
-        place = {}
-        if hasattr(ax, "coastlines"):
-            place["transform"] = importlib.import_module("cartopy.crs").PlateCarree()
-        y, x = panel.dims
-        mesh = ax.pcolormesh(panel[x].values, panel[y].values, panel.values, **scale, **place)
-        if marks[k].any():
-            j, i = np.nonzero(marks[k])
-            ax.scatter(panel[x].values[i], panel[y].values[j], min(4, 2000 / panel.size), "k", lw=0, **place)
-        ax.set(xlabel=literal(x), ylabel=literal(y))
-    if maps.ndim == 3:
-        axes[0].figure.colorbar(mesh, ax=list(axes), label=label)
-    return np.asarray(axes)
+        return np.array(
+            [ax for row, part in zip(rows, parts, strict=True) for ax in draw_row(row, part, columns)]
+        )
+    count = sum(len(row.panels) for row in rows)
+    if rows[0].panels[0].colour == "" and 0 < np.size(axes) < count:
+        axes = _divided(
+            np.ravel(axes), count
+        )  # one may have been given for each regime, and not for each column
+    axes = list(many_axes(axes, count))
+    left = iter(axes)
+    for row in rows:
+        _fill(row, [next(left) for _ in row.panels], own=False)
+    return np.array(axes)
+
+
+def columns_for(count: int) -> int:
+    """Up to five panels side by side, and otherwise even lines of up to four."""
+    return count if count <= 5 else -(-count // -(-count // 4))
+
+
+def height_of(row: Row, columns: int, width: float) -> float:
+    """In inches, given the width of a panel."""
+    return -(-len(row.panels) // columns) * (0.95 * width * row.shape + _HEADING) + 0.2 * bool(row.caption)
+
+
+def draw_row(row: Row, figure: Any, columns: int) -> list[Any]:
+    projection = _projection(row.chart) if row.chart and has_cartopy() else None
+    count = len(row.panels)
+    grid = figure.add_gridspec(-(-count // columns), columns)
+    first = max(columns - count, 0) // 2
+    axes = [figure.add_subplot(grid[first + k], projection=projection) for k in range(count)]
+    _fill(row, axes, own=True)
+    for k, (ax, panel) in enumerate(zip(axes, row.panels, strict=True)):
+        if k % columns and panel.colour:  # they share the axis
+            ax.set_ylabel("")
+            ax.tick_params(labelleft=False)
+    if row.caption:
+        figure.supxlabel(row.caption, fontsize="small", color=SLATE)
+    return axes
+
+
+def _fill(row: Row, axes: list[Any], *, own: bool) -> None:
+    for panel, ax in zip(row.panels, axes, strict=True):
+        if own or not hasattr(ax, "coastlines"):
+            draw(panel, ax)
+        else:  # the caller's projection, which has its own frame and limits
+            draw_marks(ax, _unbroken(panel.marks), transform=_projection(row.chart or Chart(0, None)))
+            draw_heading(ax, panel)
+    if key := row.panels[0].key:
+        draw_key(axes, key)
+
+
+def _unbroken(marks: list[Mark]) -> list[Mark]:
+    """Cartopy cannot project a line with gaps."""
+    lines = [replace(mark, points=p) for mark in marks if isinstance(mark, Line) for p in pieces(mark.points)]
+    return [*(mark for mark in marks if not isinstance(mark, Line)), *lines]
+
+
+def _divided(axes: Any, count: int) -> list[Any]:
+    each = -(-count // len(axes))
+    for ax in axes:
+        ax.set_axis_off()
+    return [axes[k // each].inset_axes([0, 1 - (k % each + 0.6) / each, 1, 0.5 / each]) for k in range(count)]
+
+
+def _projection(chart: Chart) -> Any:
+    """Cartopy's name for a chart, so that callers can add to the map."""
+    crs = importlib.import_module("cartopy.crs")
+    if chart.latitude is None:
+        return crs.PlateCarree(chart.origin)
+    sphere = crs.Globe(ellipse=None, semimajor_axis=RADIUS, semiminor_axis=RADIUS)
+    return crs.LambertAzimuthalEqualArea(chart.longitude, chart.latitude, globe=sphere)
 
 
 def betti(counts: xr.DataArray, *, ax: Axes | None = None, most: int = 6) -> Axes:

@@ -3,10 +3,7 @@
 from typing import Any
 
 import numpy as np
-
-from .._export.palette import COLOURS
-
-COMPONENT, LOOP = COLOURS[0], COLOURS[1]
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 
 def literal(text: object) -> str:
@@ -14,12 +11,15 @@ def literal(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
-def one_axes(ax: Any, *, solid: bool = False, size: tuple[float, float] = (6.8, 4.6)) -> Any:
-    if ax is not None:
-        return ax
+def new_figure(width: float, height: float) -> Any:
     import matplotlib.pyplot as plt
 
-    return plt.figure(figsize=size, layout="constrained").add_subplot(projection="3d" if solid else None)
+    # The padding leaves room for the box round a title, which the layout does not measure.
+    return plt.figure(figsize=(width, height), layout=ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.06))
+
+
+def one_axes(ax: Any, *, solid: bool = False, size: tuple[float, float] = (6.8, 4.6)) -> Any:
+    return new_figure(*size).add_subplot(projection="3d" if solid else None) if ax is None else ax
 
 
 def many_axes(axes: Any, count: int, *, solid: bool = False, size: tuple[float, float] = (5.2, 4.4)) -> Any:
@@ -27,11 +27,9 @@ def many_axes(axes: Any, count: int, *, solid: bool = False, size: tuple[float, 
         if np.size(axes) < count:
             raise ValueError(f"there are {count} panels to draw, but only {np.size(axes)} axes; pass more")
         return np.ravel(axes)[:count]
-    import matplotlib.pyplot as plt
-
     columns = 2 if count == 4 else min(count, 3)
     rows = -(-count // columns)
-    figure = plt.figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
+    figure = new_figure(size[0] * columns, size[1] * rows)
     return np.array(
         [figure.add_subplot(rows, columns, i + 1, projection="3d" if solid else None) for i in range(count)]
     )

@@ -3,8 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from .._export.palette import INK
 from .._results.tree import ClusterTree
-from .style import LOOP, one_axes
+from .style import one_axes
 
 
 def draw_tree(tree: ClusterTree, given: Axes | None) -> Axes:
@@ -24,7 +25,7 @@ def draw_tree(tree: ClusterTree, given: Axes | None) -> Axes:
         if parent >= 0:
             ax.plot(columns[[parent, i]], [nodes[parent].threshold, node.threshold], color="grey", zorder=1)
         ax.scatter(
-            columns[i], node.threshold, 15 + 250 * (node.size / largest) ** 0.5 * labelled, LOOP, zorder=2
+            columns[i], node.threshold, 15 + 250 * (node.size / largest) ** 0.5 * labelled, INK, zorder=2
         )
         if labelled or i not in parents:
             ax.annotate(
