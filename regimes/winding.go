@@ -57,11 +57,17 @@ func (a *circleAtlas) find(i int) *loopCircle {
 			avoid = append(avoid, other.Parts[0])
 		}
 	}
-	circle, err := ph.NewCircle(a.ctx, l.Points, l.present(), l.Loop, avoid)
-	if errors.Is(err, ph.ErrNoLift) {
+	var circle *ph.Circle
+	for _, way := range l.ways() {
+		var err error
+		if circle, err = ph.NewCircle(a.ctx, way.Points, way.present(), way.Loop, avoid); !errors.Is(err, ph.ErrNoLift) {
+			a.pool.Fail(err)
+			break
+		}
+	}
+	if circle == nil {
 		return &loopCircle{}
 	}
-	a.pool.Fail(err)
 	c := &loopCircle{circle, make([]float64, len(a.loops))}
 	c.windings[i] = 1
 	for j, other := range a.loops {
@@ -70,6 +76,25 @@ func (a *circleAtlas) find(i int) *loopCircle {
 		}
 	}
 	return c
+}
+
+// A loop belongs to the whole cloud if, among all the rows, it lasts to this part of its
+// death. It affects the angles.
+const lastingAmongAll = 0.8
+
+// ways lists the rows and the scale at which to seek a loop's coordinate, the best first.
+// A threshold cuts a level density into rags, and their phase is ragged too.
+func (l PhaseLoop) ways() []PhaseLoop {
+	whole, cycle := l, l.Parts[0]
+	whole.Rows, whole.Death = nil, lastingAmongAll*l.Death
+	birth := 0.0
+	for k, row := range cycle {
+		birth = max(birth, floats.Distance(l.Points.RawRowView(row), l.Points.RawRowView(cycle[(k+1)%len(cycle)]), 2))
+	}
+	if rows, _ := l.sizes(); l.Rows == nil || len(l.Rows) == rows || !(birth > 0 && birth < lastingAmongAll*whole.Death) {
+		return []PhaseLoop{l}
+	}
+	return []PhaseLoop{whole, l}
 }
 
 // winding returns how often an angle goes round along a cycle, or 0 if that is no path.
