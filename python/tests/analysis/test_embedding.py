@@ -103,3 +103,10 @@ def test_embedded_red_noise_seldom_has_a_loop():
     rng = np.random.default_rng(3)
     draws = (tr.embed(red(rng, 500, memory), 3, step) for memory in (0.7, 0.95) for step in [1, 6] * 5)
     assert np.mean([bool(tr.find_regimes(x).loops) for x in draws]) <= 0.05
+
+
+def test_lags_that_are_too_close_are_given_a_better_step():
+    rng = np.random.default_rng(4)
+    x = np.sin(2 * np.pi * np.arange(2000) / 98) + rng.normal(0, 0.3, 2000)
+    assert "To look for one, embed with step=25." in " ".join(str(tr.find_regimes(tr.embed(x))).split())
+    assert tr.find_regimes(tr.embed(x, step=25)).loops[0].period == pytest.approx(98, rel=0.01)

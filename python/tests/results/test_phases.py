@@ -39,6 +39,23 @@ def test_the_phase_of_unordered_rows_is_true_and_has_no_period(name, bunching):
     assert json.loads(json.dumps(r.to_dict(), allow_nan=False))["loops"][0]["period"] is None
 
 
+@pytest.mark.parametrize("name", ["trefoil", "bent"])
+def test_a_knotted_or_bent_cycle_has_its_true_phase_and_period(name):
+    x, angle = flow(600, 31.3, np.random.default_rng(1), name)
+    r = tr.find_regimes(x)
+    assert agreement(r.phase(), angle) >= 0.98
+    assert [loop.period for loop in r.loops] == pytest.approx([31.3], rel=0.01)
+
+
+def test_the_two_longest_loops_of_a_torus_have_independent_phases():
+    rng = np.random.default_rng(1)
+    u, v = rng.uniform(0, 2 * np.pi, (2, 1200))
+    r = tr.find_regimes(np.c_[curve("ring", u, rng, 0.05), curve("ring", v, rng, 0.05)])
+    assert agreement(r.phase(0), r.phase(1)) < 0.1
+    for loop in (0, 1):  # each is a true coordinate of the torus
+        assert max(agreement(r.phase(loop), j * u + k * v) for j in range(3) for k in range(-2, 3)) >= 0.98
+
+
 def test_the_phase_is_labelled_and_starts_where_the_first_column_peaks(ring):
     x, angle, r = ring
     phase, (loop,) = r.phase(), r.loops

@@ -9,7 +9,8 @@ from .._data.samples import Samples, samples
 from .._engine.settings import Embedding, limit
 from .._types import Floats, Integers, whole
 
-_TRIED = 8  # the most steps that are checked in full, of those that fit one row
+_TRIED = 8  # the most steps that are checked, of those that fit one row
+_GLANCE = 1000  # the rows on which each is checked first; it affects speed alone
 
 
 def embed(
@@ -122,12 +123,18 @@ def _step_between(now: Floats, then: Floats, times: Integers) -> int:
 
     Steps are suggested by a few rows, each with an extreme value, which seldom recurs by chance.
     """
+
+    def fits(step: int, most: int) -> bool:
+        rows = np.arange(0, len(now), max(1, len(now) // most))
+        earlier = np.minimum(np.searchsorted(times, times[rows] - step), len(now) - 1)
+        known = times[earlier] == times[rows] - step
+        return known.sum() >= len(rows) / 10 + 5 and np.array_equal(then[rows[known]], now[earlier[known]])
+
     for part in np.array_split(np.arange(len(now)), min(len(now), 4)):
         probe = part[np.argmax(np.abs(then[part, 0] - then[part, 0].mean()))]
         same = np.flatnonzero(now[:, 0] == then[probe, 0])
         steps = times[probe] - times[same[(now[same] == then[probe]).all(axis=1)]]
         for step in sorted(steps[steps != 0].tolist(), key=abs)[:_TRIED]:
-            _, later, earlier = np.intersect1d(times - step, times, assume_unique=True, return_indices=True)
-            if len(later) >= len(now) / 10 + 5 and np.array_equal(then[later], now[earlier]):
+            if fits(step, _GLANCE) and fits(step, len(now)):
                 return int(step)
     return 0

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._data.layout import Layout, are_dates, time_steps
+from .._engine.settings import Embedding
 from .._results.regimes import Regimes
+from .provenance import plural
 
 _YEAR = 365.2425
 _DAYS = {
@@ -25,6 +27,7 @@ _REMEDIES = {
 # A period is that of a forced cycle if it is this near, or as near as its interval says, up to the second.
 # The first lets a model's year have 360 days.
 _ALWAYS_NEAR, _NEVER_NEAR = 0.02, 0.1
+_ALIKE = 0.5  # the correlation above which the first and last lags of an embedding are too close
 
 
 class Step(NamedTuple):
@@ -87,7 +90,22 @@ def _rounded(value: float, period: float) -> str:
 
 
 def paragraphs(r: Regimes) -> list[str]:
-    return [_paragraph(r, k) for k in range(len(r.loops))]
+    return [_paragraph(r, k) for k in range(len(r.loops))] or [_squashed(r.bifiltration.method.embedding)]
+
+
+def _squashed(e: Embedding | None) -> str:
+    """The warning for lags that are too close to open a loop out, with the step at which memory first runs out."""
+    if e is None:
+        return ""
+    series = e.table[:, 0] - e.table[:, 0].mean()
+    memory = np.fft.irfft(np.abs(np.fft.rfft(series, 2 * len(series))) ** 2)[: len(series)]
+    span, step = (e.lags - 1) * abs(e.step), int(np.argmax(memory <= 0))
+    if span >= step or memory[span] <= _ALIKE * memory[0]:
+        return ""
+    return (
+        f"The series changes little over the {plural(span, 'time step')} that the lags span, "
+        f"so a cycle would be squashed flat. To look for one, embed with step={step}."
+    )
 
 
 def _paragraph(r: Regimes, k: int) -> str:
