@@ -141,7 +141,7 @@ def test_a_composite_is_the_mean_over_each_part_of_the_phase(ring):
     assert composite.values == pytest.approx(x.groupby(parts).mean().values)
     assert composite["rows"].values.tolist() == parts.value_counts().sort_index().tolist()
     assert r.phase_composite(bins=6).values == pytest.approx(composite.values - x.mean().values)
-    assert len(r.plot_phase_composites(bins=6)) == 6
+    assert [len(ax.patches) for ax in r.plot_phase_composites(bins=6)] == [6, 6]
 
 
 def test_phases_are_saved(ring):
@@ -190,6 +190,7 @@ def test_the_qbo_s_westerlies_descend(shared):
     assert len(r.loops) == 1
     assert 27 < r.loops[0].period < 29
     composite = r.phase_composite(u).sortby("pressure")
+    assert len(r.plot_phase_composites(u)) == 8
     peaks = np.angle((composite * np.exp(1j * composite["phase"])).sum("phase"))
     assert (steps(peaks) > 0).all()
 

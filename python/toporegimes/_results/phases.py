@@ -109,5 +109,5 @@ class Phases(Partition):
     def plot_phase_composites(
         self, field: Any = None, bins: int = 8, loop: int = 0, *, axes: Any = None
     ) -> NDArray[Any]:
-        """Draw `phase_composite`, with a panel for each phase, and return the axes."""
-        return plots.phases.draw_composites(self.phase_composite(field, bins, loop), axes)
+        """Draw `phase_composite`, and return the axes: one for each phase or, for a table, each column."""
+        return plots.composites(self.phase_composite(field, bins, loop), axes=axes)

@@ -1,4 +1,4 @@
-"""Plots of a loop's phase: on the cloud, against time, and as composites round the cycle."""
+"""Plots of a loop's phase: on the cloud, and against time."""
 
 from textwrap import fill
 from typing import Any
@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from .._data.layout import Layout, are_dates
 from .._export.cycles import period_text
-from .._export.palette import GREY, colour, thin
+from .._export.palette import GREY, INK, UNTESTED, thin
 from .._export.views import name_view
 from .._results.regimes import Regimes
 from .._types import Floats
-from . import maps
 from .style import literal, one_axes
 
 _MOST = 30_000  # rows that are drawn
@@ -63,7 +62,7 @@ def _arrows(ax: Any, places: Floats, angles: Floats) -> None:
     sectors = np.floor(angles / (2 * np.pi) * 4 * _ARROWS)
     for k in range(0, 4 * _ARROWS, 4):
         if (tail := places[sectors == k]).size and (head := places[sectors == k + 1]).size:
-            arrow = {"arrowstyle": "-|>", "color": colour(2), "linewidth": 2.5, "mutation_scale": 20}
+            arrow = {"arrowstyle": "-|>", "color": INK, "linewidth": 2.5, "mutation_scale": 20}
             ax.annotate("", np.median(head, axis=0), np.median(tail, axis=0), arrowprops=arrow)
 
 
@@ -82,7 +81,7 @@ def _times(rows: Layout) -> tuple[NDArray[Any], str]:
 def draw_series(r: Regimes, loop: int, given: Axes | None) -> Axes:
     angles, (times, name), members = r.row_phase(loop), _times(r.layout), r.layout.members()
     ax, rows = one_axes(given, size=(9, 3)), thin(np.arange(len(angles)), _MOST)
-    shades = [colour(1 + member) for member in members[rows]]
+    shades = np.take(UNTESTED, members[rows], mode="wrap")
     ax.scatter(
         times[rows], angles[rows], np.clip(5000 / len(rows), 1, 12), shades, linewidths=0, rasterized=True
     )
@@ -90,8 +89,3 @@ def draw_series(r: Regimes, loop: int, given: Axes | None) -> Axes:
     ax.set_yticks(_TICKS, _TICK_NAMES)
     ax.margins(x=0.01)
     return ax  # type: ignore[no-any-return]
-
-
-def draw_composites(composite: xr.DataArray, axes: Any) -> NDArray[Any]:
-    names = [f"phase {angle:.2f}" for angle in composite["phase"].values]
-    return maps.composites(composite.rename(phase="regime").assign_coords(regime=names), axes=axes)
