@@ -69,6 +69,7 @@ type scout struct {
 	a       int32
 	rows    int32              // the size of the slice
 	listed  []kdtree.Neighbour // the edges at a, within the slice, that are already dealt with
+	inSlice []kdtree.Neighbour // scratch for that
 	last    edge               // the last edge in a's list
 	bunch   kdtree.Bunch
 	shields []kdtree.Neighbour
@@ -79,13 +80,15 @@ type scout struct {
 }
 
 func (s *scout) search(a int32) {
-	s.a, s.rows, s.listed, s.shields, s.planes = a, s.tiers.rows[a], s.listed[:0], s.shields[:0], s.planes[:0]
-	s.fans, s.leaves, s.last = 0, 0, outset
 	list := s.neighbours.first[a]
-	for _, c := range list {
-		if s.last = newEdge(c.Distance, a, c.Point); s.Rows[c.Point] < s.rows {
-			s.listed = append(s.listed, c)
-		}
+	s.a, s.rows, s.listed, s.shields, s.planes = a, s.tiers.rows[a], list, s.shields[:0], s.planes[:0]
+	s.fans, s.leaves, s.last = 0, 0, outset
+	if n := len(list); n > 0 {
+		s.last = newEdge(list[n-1].Distance, a, list[n-1].Point)
+	}
+	if int(s.rows) < len(s.PointOf) {
+		s.inSlice = slices.DeleteFunc(append(s.inSlice[:0], list...), func(c kdtree.Neighbour) bool { return s.Rows[c.Point] >= s.rows })
+		s.listed = s.inSlice
 	}
 	for from := 0; from < len(s.listed); from += vec.Lanes {
 		s.searchListed(from, min(from+vec.Lanes, len(s.listed)))

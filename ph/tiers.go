@@ -39,11 +39,14 @@ func (f *filtration) newTiers(sizes []int) *tiers {
 
 // each lets in the points of one slice after another, and calls visit with them.
 func (t *tiers) each(f *filtration, visit func(points []int32)) {
-	keys := make([]float64, f.N)
-	for v, rows := range t.rows {
-		keys[v] = float64(rows)*float64(f.N) + float64(v)
+	points := make([]int32, f.N)
+	for v := range points {
+		points[v] = int32(v)
 	}
-	for points := order.Ascending(keys, nil); len(points) > 0; {
+	if slices.Min(t.rows) < int32(len(f.PointOf)) {
+		points = order.Ascending(t.ofPoint[:f.N], nil)
+	}
+	for len(points) > 0 {
 		rows := t.rows[points[0]]
 		count := slices.IndexFunc(points, func(v int32) bool { return t.rows[v] != rows })
 		if count < 0 {
