@@ -53,6 +53,10 @@ class Method(Immutable):
     member_starts: Integers
     embedding: Embedding | None = None  # only a test looks for one
 
+    @property
+    def breaks(self) -> tuple[Integers, Integers]:
+        return self.gaps, self.member_starts
+
     def struct(self) -> Any:
         """As tr_method. The EOFs are left out: the values are principal components already."""
         return abi.Method(

@@ -61,7 +61,7 @@ class Bifiltration(RankedCloud):
         points, density = (numbering.spread(values, np.nan) for values in (found.points, found.density))
         ranking, axes = numbering.to_callers(found.ranking), projection.axes()[:3]
         slices = tuple(
-            Slice.of(bars, numbering, ranking[:size], points[:, :3], axes, threshold)
+            Slice.of(bars, numbering, ranking[:size], points, method.breaks, axes, threshold)
             for bars, size, threshold in zip(found.bars, found.sizes, method.thresholds, strict=True)
         )
         return cls(points, ranking, method, projection, found.approximate, density, layout, slices)

@@ -25,7 +25,7 @@ def loops_of(found: Verdict, b: Bifiltration) -> Loops:
     complete = b.complete
     loops = [f for f in found.renumbered(complete.from_callers).features if f.cycles]
     fields: list[Any] = [[getattr(f, name) for f in loops] for name in ("death", "cycles", "rows", "view")]
-    return Loops(complete.take(b.points), (b.method.gaps, b.method.member_starts), *fields)
+    return Loops(complete.take(b.points), b.method.breaks, *fields)
 
 
 class Phases(Partition):

@@ -68,7 +68,7 @@ def line(
     entry[b.ranking] = np.maximum((r0 * (p1 - thresholds) + r1 * (thresholds - p0)) / (p1 - p0), 0)
     complete = b.complete
     bars = calls.persistence(runner, complete.take(b.points), complete.take(entry), top)
-    rows = b.ranking, b.points[:, :3], b.projection.axes()[:3]
+    rows = b.ranking, b.points, b.method.breaks, b.projection.axes()[:3]
     return Line.of(bars, complete, *rows, start=(p0, r0), end=(p1, r1), entry=entry)
 
 

@@ -5,9 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from .. import plots
 from .._data.complete import CompleteRows
+from .._data.samples import samples
 from .._engine.answers import Bars
+from .._engine.job import Runner
+from .._engine.phases import Loops
 from .._types import Floats, Immutable, Integers, whole
 
 if TYPE_CHECKING:
@@ -101,9 +106,11 @@ class Slice(Immutable):
     components: list[Component]
     loops: list[Loop]
     rows: Integers
-    coordinates: Floats = field(repr=False)  # the leading coordinates of every input row, for plots
-    axis_names: tuple[str, ...] = field(repr=False)
+    points: Floats = field(repr=False)  # of every input row; NaN for one that was left out
+    breaks: tuple[Integers, Integers] = field(repr=False)  # as a Method's gaps and member_starts
+    axis_names: tuple[str, ...] = field(repr=False)  # of the coordinates
     threshold: float | None = None
+    entry: Floats | None = field(default=None, repr=False)  # by input row
 
     @classmethod
     def of(cls, bars: Bars, numbering: CompleteRows, *fields: Any, **named: Any) -> Self:
@@ -116,6 +123,43 @@ class Slice(Immutable):
             Loop(b, d, parts) for (b, d), parts in zip(bars.h1[: len(cycles)].tolist(), cycles, strict=True)
         ]
         return cls(bars.h0, bars.h1, bars.h0_sizes, components, loops, *fields, **named)
+
+    @property
+    def coordinates(self) -> Floats:
+        """The leading columns of the points, for plots."""
+        return self.points[:, :3]
+
+    def phase(self, loop: int = 0, *, workers: int | None = None) -> Floats:
+        """Where each of `rows` is on one of `loops`, in radians; see `Regimes.phase`.
+
+        Examples
+        --------
+        >>> import toporegimes as tr
+        >>> angle = np.random.default_rng(0).uniform(0, 2 * np.pi, 200)
+        >>> phase = tr.persistence(np.c_[np.cos(angle), np.sin(angle)]).phase(0)
+        >>> bool(np.cos(phase - angle).mean() > 0.99)
+        True
+        """
+        angles, complete = self._angles(loop, None, workers)
+        return angles[complete.from_callers(self.rows)]  # type: ignore[no-any-return]
+
+    def predict_phase(self, points: Any, loop: int = 0, *, workers: int | None = None) -> Any:
+        """The phase of any points in the slice's own coordinates, such as all of a bifiltration's `points`."""
+        given = samples(points)
+        values, angles = given.values(), np.full(given.rows.size, np.nan)
+        if (known := ~np.isnan(values).any(axis=1)).any():
+            angles[known], _ = self._angles(loop, values[known], workers)
+        return given.rows.label(angles, "phase")
+
+    def _angles(self, loop: int, fresh: Floats | None, workers: int | None) -> tuple[Floats, CompleteRows]:
+        loop, complete = loop_number(loop, len(self.loops)), CompleteRows(~np.isnan(self.points[:, 0]))
+        cycles, rows = complete.from_callers([[one.parts for one in self.loops], [self.rows]])
+        deaths, entry = (
+            [one.death for one in self.loops],
+            None if self.entry is None else complete.take(self.entry),
+        )
+        loops = Loops(complete.take(self.points), self.breaks, deaths, cycles, rows, entry=entry)
+        return loops.phase(Runner(workers), loop, fresh).checked().angles, complete
 
     def __repr__(self) -> str:
         where = "" if self.threshold is None else f" (the densest {self.threshold:g} %)"
