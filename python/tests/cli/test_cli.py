@@ -40,6 +40,7 @@ def test_a_field_is_analysed_and_earlier_results_are_kept(capsys):
         "regimes.png",
         "slices.png",
         "composites.png",
+        "summary.png",
     }
     assert {p.name for p in Path("out").iterdir()} == names
     labels = pd.read_csv("out/labels.csv")
@@ -71,6 +72,21 @@ def test_a_field_is_analysed_and_earlier_results_are_kept(capsys):
         (["z.nc", "--sector", "100", "120", "0", "90"], "covers"),
         (["z.nc", "x.csv"], "do not share"),
         (["broken.nc"], "broken.nc"),
+        (["x.csv", "--lowpass", "10"], "--lowpass: "),
+        (["z.nc", "--eofs", "2", "--lowpass", "1"], "more than two"),
+        (["z.nc", "--eofs", "2", "--regress-out", "z.nc"], "holds a field"),
+        (["x.csv", "--regress-out", "absent.csv"], "absent.csv: No such file"),
+        (["x.csv", "--embed", "3", "60"], "121 consecutive rows"),
+        (["z.nc", "--kmeans", "3"], "--eofs"),
+        # These are refused before the file is looked for.
+        (["absent.csv", "--kmeans", "1"], "at least 2"),
+        (["absent.csv", "--kmeans", "3", "--no-views", "--alpha", "0.05"], "--no-views or --alpha"),
+        (["absent.csv", "--kmeans", "3", "--null", "paper"], "--null paper"),
+        (["absent.csv", "--embed", "--null", "paper"], "does not embed"),
+        (["absent.csv", "--embed", "3", "0"], "STEP, at least 1"),
+        (["absent.csv", "--embed", "3", "1", "1"], "LAGS"),
+        (["absent.csv", "--detrend", "--no-anomalies"], "leave out either"),
+        (["absent.csv", "--alpha", "0.001"], "at least 999"),
     ],
 )
 def test_a_mistake_gives_one_line(arguments, cause, capsys):

@@ -8,6 +8,7 @@ from .._results.regimes import Regimes
 from . import cycles
 from .provenance import plural
 from .views import listed, name_view
+from .wording import worded
 
 _WHY = {
     "significant": "",
@@ -97,16 +98,20 @@ def _next(r: Regimes, misses: list[tuple[int, Candidate]]) -> str:
         return ""
     steps = []
     if not r.test.views:
-        steps.append("use views=True, which sees far more in many columns")
+        how = worded(python="use views=True, which sees", command="leave out --no-views, as views see")
+        steps.append(f"{how} far more in many columns")
     if r.sensitivity > _SHORT or any(
         c.p_value <= _NEAR or REASONS[c.reason] == "few_turns" for _, c in misses
     ):
         steps.append("use a longer record, or pool ensemble members")
     if peaks := [i for i, c in misses if c.degree == 0 and c.p_value <= _NEAR]:
-        steps.append(f"look at the near miss with r.near_miss({peaks[0]})")
+        how = worded(python=f"with r.near_miss({peaks[0]})", command="in regimes.png")
+        steps.append(f"look at the near miss {how}")
     if r.gaussian_p <= r.test.alpha:
-        steps.append("describe the shape with tr.kmeans, whose clusters need not be separate peaks")
+        how = worded(python="tr.kmeans", command="--kmeans K")
+        steps.append(f"describe the shape with {how}, whose clusters need not be separate peaks")
     steps.append(
         "try other variables, such as the jet's latitude, or remove a trend or seasonal cycle that may blur the regimes"
+        + worded(python="", command=" (--detrend or --anomalies)")
     )
     return f"Next: {'; '.join(steps)}."

@@ -9,31 +9,39 @@ import numpy as np
 
 import toporegimes as tr
 
+from .._export.wording import naming_options
+from .._results.partition import Partition
 from . import outputs
-from .arguments import DEMOS
-from .preparing import prepare
+from .preparing import Prepared, prepare
+from .settings import keywords
+
+_LISTED = 30  # the most columns that are named
 
 
 def run(args: argparse.Namespace) -> None:
-    demo = args.command == "demo"
+    demo, options = args.command == "demo", keywords(args)
     folder = args.out or Path(f"toporegimes-{args.name if demo else Path(args.files[0]).stem}")
     outputs.check(folder, overwrite=not demo and args.overwrite, demo=demo)
-    if demo:
-        data = tr.datasets.jetlat(args.data) if args.name == "jetlat" else getattr(tr.systems, args.name)()
-        options = DEMOS[args.name]
-    else:
-        data = prepare(args)
-        options = {"eofs": args.eofs, "density": args.density, "thresholds": args.thresholds}
-    shared = ("null", "surrogates", "alpha", "seed", "workers", "max_memory", "progress")
-    r = tr.find_regimes(data, **options, **{name: getattr(args, name) for name in shared})
-    print(json.dumps(r.to_dict(), indent=2) if args.json else r, flush=True)
-    columns = r.bifiltration.projection.columns
-    if not demo and len(columns.dims) == 1 and columns.size <= 30:
-        print(
-            "Columns:", ", ".join(np.array(columns.names())[r.bifiltration.projection.kept]), file=sys.stderr
-        )
-    if not demo and "anomalies" in data.attrs:
-        print(f"Analysed anomalies from {data.attrs['anomalies']}", file=sys.stderr)
+    data, field, notes = _demo(args) if demo else prepare(args)
+    clustered = not demo and args.kmeans
+    p: Partition = tr.kmeans(data, args.kmeans, **options) if clustered else tr.find_regimes(data, **options)
     title = args.name if demo else ", ".join(Path(file).name for file in args.files)
-    written = outputs.write(r, folder, data, title, demo=demo)
+    with naming_options():
+        print(json.dumps(p.to_dict(), indent=2) if args.json else p, flush=True)
+        for note in [] if demo else [*_columns(p), *notes]:
+            print(note, file=sys.stderr)
+        written = outputs.write(p, folder, field, title, demo=demo)
     print(f"Wrote {', '.join(written)} in {folder}", file=sys.stderr)
+
+
+def _demo(args: argparse.Namespace) -> Prepared:
+    data = tr.datasets.jetlat(args.data) if args.name == "jetlat" else getattr(tr.systems, args.name)()
+    return Prepared(data, None, [])
+
+
+def _columns(p: Partition) -> list[str]:
+    assert p.projection is not None
+    columns = p.projection.columns
+    if len(columns.dims) != 1 or columns.size > _LISTED:
+        return []
+    return [f"Columns: {', '.join(np.array(columns.names())[p.projection.kept])}"]

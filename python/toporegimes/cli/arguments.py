@@ -38,15 +38,21 @@ def build_parser() -> argparse.ArgumentParser:
     )
     analyse.add_argument("files", nargs="+", metavar="FILE", help="successive periods, or ensemble members")
     add = analyse.add_argument_group("reading").add_argument
-    add("--variable", help="the variable, if the file has several fields")
+    add(
+        "--variable",
+        action="append",
+        metavar="NAME[,NAME]",
+        help="the variable, if the file has several fields; or several, to analyse together",
+    )
     add("--columns", nargs="+", help="names, or positions from 1 (default: all but dates, indices and text)")
     add("--time", nargs="+", metavar="COLUMN", help="the columns, variable or dimension of time, or none")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, if the text is ambiguous")
     add("--date-order", choices=["dmy", "mdy"], help="the order of day and month, if the text is ambiguous")
     add("--join", choices=["time", "members"], help="how to join the files, if that is ambiguous")
-    add = analyse.add_argument_group("preparing").add_argument
+    add = analyse.add_argument_group("preparing, in this order").add_argument
     add("--level", type=float, metavar="HPA", help="the pressure level")
     add("--sector", type=float, nargs=4, metavar=("WEST", "EAST", "SOUTH", "NORTH"), help="in degrees")
+    add("--lowpass", type=float, metavar="DAYS", help="remove periods shorter than this")
     add("--season", help="initials such as DJF, or month numbers such as 12,1,2")
     add(
         "--anomalies",
@@ -54,18 +60,25 @@ def build_parser() -> argparse.ArgumentParser:
         help="remove the seasonal cycle (default: for fields)",
     )
     add("--detrend", action="store_true", help="remove the seasonal cycle and a linear trend")
+    add("--regress-out", metavar="FILE", help="remove what the index in this file explains")
+    add(
+        "--embed",
+        type=int,
+        nargs="*",
+        metavar="N",
+        help="LAGS and STEP: analyse LAGS copies of the data (default: 3), STEP rows apart (default: 1)",
+    )
     add("--eofs", type=int, metavar="K", help="keep K principal components")
     add(
-        "--density", default="kde", choices=["kde", "bins", "dtm", "speed"], help="the ranking (default: kde)"
+        "--normalize",
+        action=argparse.BooleanOptionalAction,
+        help="scale each column or component to unit variance (default: yes, but not for k-means)",
     )
-    add(
-        "--thresholds",
-        type=float,
-        nargs="+",
-        default=range(10, 101, 10),
-        metavar="P",
-        help="default: 10 20 ... 100",
-    )
+    add = analyse.add_argument_group("the method").add_argument
+    add("--kmeans", type=int, metavar="K", help="make K regimes by k-means, instead of testing for peaks")
+    add("--no-views", dest="views", action="store_false", default=None, help="search only the full space")
+    add("--density", choices=["kde", "bins", "dtm", "speed"], help="the ranking (default: kde)")
+    add("--thresholds", type=float, nargs="+", metavar="P", help="default: 10 20 ... 100")
     add = analyse.add_argument_group("results").add_argument
     add("--overwrite", action="store_true", help="replace earlier results in the folder")
 
@@ -77,7 +90,7 @@ def build_parser() -> argparse.ArgumentParser:
         add = command.add_argument_group("the test").add_argument
         add("--null", default="phase", choices=["phase", "ar1", "gaussian", "paper"], help="default: phase")
         add("--surrogates", type=int, metavar="N", help="default: 99")
-        add("--alpha", type=float, default=0.05, help="the chance of any false alarm (default: 0.05)")
+        add("--alpha", type=float, help="the chance of any false alarm (default: 0.05)")
         add("--seed", type=int, default=0, help="default: 0")
         add("--workers", type=int, metavar="N", help="how many cores to use (default: all)")
         add("--max-memory", metavar="SIZE", help="such as 4GB (default: what the system allows)")

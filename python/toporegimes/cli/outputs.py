@@ -2,16 +2,21 @@
 
 import importlib.util
 import os
+import re
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .. import plots
 from .._export.explorer import write_page
+from .._export.panels.phases import phased
+from .._export.sheet import telling_means
+from .._results.partition import Partition
 from .._results.regimes import Regimes
 from .._types import require
+from . import figures
 
-_FIGURES = ("bifiltration.png", "regimes.png", "slices.png", "composites.png")
 _RESULTS = ("result.nc", "labels.csv", "explorer.html")
 
 
@@ -20,7 +25,7 @@ def check(folder: Path, *, overwrite: bool, demo: bool) -> None:
     if not demo:
         require("netCDF4", "netcdf")
     # A demo writes figures only, so it may replace those of another demo.
-    earlier = [name for name in _RESULTS + (() if demo else _FIGURES) if (folder / name).exists()]
+    earlier = [name for name in _ours(folder) if name in _RESULTS or not demo]
     if earlier and not overwrite:
         remedy = "choose another --out" + ("" if demo else ", or pass --overwrite")
         raise FileExistsError(f"{folder} already holds {earlier[0]}; {remedy}")
@@ -29,47 +34,39 @@ def check(folder: Path, *, overwrite: bool, demo: bool) -> None:
         raise PermissionError(f"{parent} is not a folder that can be written; choose another --out")
 
 
-def write(r: Regimes, folder: Path, field: Any, title: str, *, demo: bool) -> list[str]:
+def _ours(folder: Path) -> list[str]:
+    """The files in a folder that a command may have written."""
+    names = sorted(path.name for path in folder.iterdir()) if folder.is_dir() else []
+    return [name for name in _RESULTS if name in names] + [n for n in names if re.fullmatch(figures.NAMES, n)]
+
+
+def write(p: Partition, folder: Path, field: Any, title: str, *, demo: bool) -> list[str]:
     """Write everything aside and then move it in, so that a failure leaves earlier results whole."""
-    gridded = len(r.bifiltration.projection.columns.dims) > 1
-    field = field if gridded else None  # a table's columns are easier to compare as anomalies
-    composite = r.composite(field) if r.significant and not demo else None
+    means = telling_means(p, field, None)
+    writers: dict[str, Callable[[Path], None]] = {}
+    if not demo:
+        writers = {"result.nc": p.to_netcdf, "labels.csv": partial(_list_labels, p)}
+        if importlib.util.find_spec("plotly"):
+            writers["explorer.html"] = lambda path: write_page(p, path, means.values, title)
+    writers |= {name: partial(figures.save, draw) for name, draw in figures.figures(p, field, means).items()}
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as name:
-        draft = Path(name)
-        _draw(r, draft, composite)
-        if not demo:
-            r.to_netcdf(draft / "result.nc")
-            _list_labels(r, draft / "labels.csv")
-            if importlib.util.find_spec("plotly"):
-                write_page(r, draft / "explorer.html", composite, title)
-        written = [name for name in _RESULTS + _FIGURES if (draft / name).exists()]
-        for name in _RESULTS + _FIGURES:
-            if name in written:
-                (draft / name).replace(folder / name)
-            else:
-                (folder / name).unlink(missing_ok=True)  # it would describe the earlier result
-    return written
+    with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as draft:
+        for name, writer in writers.items():
+            writer(Path(draft, name))
+        for name in writers:
+            Path(draft, name).replace(folder / name)
+    for name in set(_ours(folder)).difference(writers):
+        (folder / name).unlink()  # it describes the earlier result
+    return list(writers)
 
 
-def _draw(r: Regimes, folder: Path, composite: Any) -> None:
-    import matplotlib
-
-    matplotlib.use("Agg")
-    import matplotlib.pyplot as plt
-
-    axes: list[Any] = [r.plot(), r.plot_regimes(), r.bifiltration.plot_slices()[0]]
-    if composite is not None:
-        axes.append(plots.composites(composite)[0])
-    for ax, name in zip(axes, _FIGURES, strict=False):
-        ax.figure.savefig(folder / name, dpi=130)
-    plt.close("all")
-
-
-def _list_labels(r: Regimes, path: Path) -> None:
-    rows = r.bifiltration.layout
-    columns = {"regime": r.row_labels, "core": r.row_core, "density": r.bifiltration.row_density}
-    table = rows.array(r.row_labels).to_dataset(name="regime")
+def _list_labels(p: Partition, path: Path) -> None:
+    rows = p.layout
+    columns: dict[str, Any] = {"regime": p.row_labels}
+    if isinstance(p, Regimes):
+        columns |= {"core": p.row_core, "density": p.bifiltration.row_density}
+        columns |= {f"phase_{k}": p.row_phase(k) for k in phased(p)}
+    table = rows.array(p.row_labels).to_dataset(name="regime")
     table = table.drop_vars(
         [name for name in table.coords if name not in (*rows.dims, "member", "valid_time")]
     )
