@@ -77,6 +77,7 @@ def test_a_field_is_analysed_and_earlier_results_are_kept(capsys):
         (["z.nc", "--eofs", "2", "--regress-out", "z.nc"], "holds a field"),
         (["x.csv", "--regress-out", "absent.csv"], "absent.csv: No such file"),
         (["x.csv", "--embed", "3", "60"], "121 consecutive rows"),
+        (["z.nc", "--embed", "--density", "dtm"], "663 columns"),
         (["z.nc", "--kmeans", "3"], "--eofs"),
         # These are refused before the file is looked for.
         (["absent.csv", "--kmeans", "1"], "at least 2"),

@@ -39,7 +39,14 @@ def test_kmeans_writes_the_same_outputs(capsys):
     assert list(labels) == ["time", "regime"]
     assert np.array_equal(labels.regime, expected.labels)
     assert np.array_equal(tr.open("out/result.nc").labels, expected.labels)
-    assert files == {"result.nc", "labels.csv", "explorer.html", "summary.png", "regimes.png", "composites.png"}
+    assert files == {
+        "result.nc",
+        "labels.csv",
+        "explorer.html",
+        "summary.png",
+        "regimes.png",
+        "composites.png",
+    }
 
 
 def test_an_embedded_series_gets_a_phase(capsys):
@@ -51,9 +58,17 @@ def test_an_embedded_series_gets_a_phase(capsys):
     labels, files = analyse("u.csv --embed 3 7 --overwrite")
     assert "period of 27.7 months" in " ".join(capsys.readouterr().out.split())
     assert labels.time[0] == "2001-03-01"
-    assert abs(np.exp(1j * (labels.phase_0 - angle[14:])).mean()) > 0.98
-    assert {"phase_0.png", "phase_series_0.png", "composites.png", "mine.png"} <= files
+    assert abs(np.exp(1j * (labels.phase - angle[14:])).mean()) > 0.98
+    assert {"phase.png", "phase_series.png", "composites.png", "mine.png"} <= files
     assert "phase_3.png" not in files
+
+
+def test_a_field_is_embedded_as_principal_components_and_so_are_its_surrogates():
+    planted_field(years=4, separation=12)[0].to_netcdf("z.nc")
+    _, files = analyse("z.nc --eofs 2 --embed 2")
+    b = tr.open("out/result.nc").bifiltration
+    assert (b.points.shape[1], b.method.embedding.lags) == (4, 2)
+    assert "composites.png" in files
 
 
 def test_advice_names_options_and_no_more_surrogates_are_drawn(capsys, monkeypatch):
@@ -89,9 +104,9 @@ def test_regressing_out_brings_back_neither_fast_periods_nor_the_seasonal_cycle(
     own, shared = np.sin(days / 7), np.sin(days / 11)
     save_table("x.csv", a=own + 2 * shared)
     save_table("index.csv", speed=shared + np.cos(days * 2.0) + 3 * np.cos(2 * np.pi * days / 365.25))
-    data, _, notes = prepared("x.csv --regress-out index.csv --lowpass 10 --anomalies")
+    data, _, notes, _ = prepared("x.csv --regress-out index.csv --lowpass 10 --anomalies")
     assert np.abs(data.values.ravel() - own)[30:-30].max() < 0.1
-    assert notes[-1] == "Regressed out speed of index.csv"
+    assert notes[-1] == "Regressed out 1 column of index.csv"
 
 
 def test_several_variables_are_analysed_together():

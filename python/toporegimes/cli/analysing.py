@@ -22,7 +22,9 @@ def run(args: argparse.Namespace) -> None:
     demo, options = args.command == "demo", keywords(args)
     folder = args.out or Path(f"toporegimes-{args.name if demo else Path(args.files[0]).stem}")
     outputs.check(folder, overwrite=not demo and args.overwrite, demo=demo)
-    data, field, notes = _demo(args) if demo else prepare(args)
+    data, field, notes, reduced = _demo(args) if demo else prepare(args)
+    if reduced:
+        del options["eofs"]
     clustered = not demo and args.kmeans
     p: Partition = tr.kmeans(data, args.kmeans, **options) if clustered else tr.find_regimes(data, **options)
     title = args.name if demo else ", ".join(Path(file).name for file in args.files)

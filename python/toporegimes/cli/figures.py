@@ -11,9 +11,9 @@ from .._export.sheet import Means
 from .._results.partition import Partition
 from .._results.regimes import Regimes
 
-Drawing = Callable[[], Any]  # it returns a figure, or one of its axes
-# Every name that `figures` may give, as patterns.
-NAMES = r"(summary|regimes|composites|bifiltration|slices|phase(_series|_composites)?_\d+)\.png"
+Drawing = Callable[[], Any]  # it makes a new figure
+# Every name that `figures` may give.
+NAMES = r"(summary|regimes|composites|bifiltration|slices|phase(_series|_composites)?(_\d+)?)\.png"
 _DPI = 130
 _LOOPS = 4  # the most whose phases are drawn
 
@@ -24,20 +24,21 @@ def figures(p: Partition, field: Any, means: Means) -> dict[str, Drawing]:
         "regimes.png": p.plot_regimes,
     }
     if means.values is not None:
-        found["composites.png"] = lambda: plots.composites(means.values)[0]
+        found["composites.png"] = partial(plots.composites, means.values)
     if not isinstance(p, Regimes):
         return found
-    found |= {"bifiltration.png": p.plot, "slices.png": lambda: p.plot_slices()[0]}
+    found |= {"bifiltration.png": p.plot, "slices.png": p.plot_slices}
     for k in phased(p)[:_LOOPS]:
-        found[f"phase_{k}.png"] = partial(p.plot_phase, k)
-        found[f"phase_series_{k}.png"] = partial(p.plot_phase_series, k)
+        found[f"phase{suffix(k)}.png"] = partial(p.plot_phase, k)
+        found[f"phase_series{suffix(k)}.png"] = partial(p.plot_phase_series, k)
         if p.count > 1:  # a lone loop's are in composites.png
-            found[f"phase_composites_{k}.png"] = partial(_phase_composites, p, field, k)
+            found[f"phase_composites{suffix(k)}.png"] = partial(p.plot_phase_composites, field, loop=k)
     return found
 
 
-def _phase_composites(r: Regimes, field: Any, loop: int) -> Any:
-    return r.plot_phase_composites(field, loop=loop)[0]
+def suffix(loop: int) -> str:
+    """The first loop needs no number, as in `phase()`."""
+    return f"_{loop}" if loop else ""
 
 
 def save(draw: Drawing, path: Path) -> None:
@@ -46,5 +47,6 @@ def save(draw: Drawing, path: Path) -> None:
     matplotlib.use("Agg")
     import matplotlib.pyplot as plt
 
-    draw().figure.savefig(path, dpi=_DPI)
+    draw()
+    plt.gcf().savefig(path, dpi=_DPI)
     plt.close("all")

@@ -65,7 +65,7 @@ def _list_labels(p: Partition, path: Path) -> None:
     columns: dict[str, Any] = {"regime": p.row_labels}
     if isinstance(p, Regimes):
         columns |= {"core": p.row_core, "density": p.bifiltration.row_density}
-        columns |= {f"phase_{k}": p.row_phase(k) for k in phased(p)}
+        columns |= {f"phase{figures.suffix(k)}": p.row_phase(k) for k in phased(p)}
     table = rows.array(p.row_labels).to_dataset(name="regime")
     table = table.drop_vars(
         [name for name in table.coords if name not in (*rows.dims, "member", "valid_time")]

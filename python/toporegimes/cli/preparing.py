@@ -3,7 +3,8 @@
 import argparse
 import contextlib
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from inspect import signature
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ import toporegimes as tr
 from .._data.axes import find
 from .._data.layout import Layout
 from .._data.samples import samples
+from .._engine.settings import limit
+from .._export.provenance import plural
 
 # The dimension of a grid that keeps its positions elsewhere.
 _CELLS = ("cell", "cells", "ncells", "ncol", "values", "rgrid")
@@ -23,6 +26,7 @@ class Prepared(NamedTuple):
     data: Any  # what is analysed
     field: Any  # what composites average, or None for the anomalies of what is analysed
     notes: list[str]  # what was done that the verdict does not say
+    reduced: bool = False  # whether the data is principal components already
 
 
 def prepare(args: argparse.Namespace) -> Prepared:
@@ -35,7 +39,12 @@ def prepare(args: argparse.Namespace) -> Prepared:
     parts = list(columns.parts.values()) or [columns]
     for part in parts:
         _check_shape(args, part)
-    anomalies = args.detrend or (any(map(_is_field, parts)) if args.anomalies is None else args.anomalies)
+    is_field = any(map(_is_field, parts))
+    # Embedding every cell would multiply a field's size, so its principal components are embedded.
+    reduced = args.embed is not None and is_field and args.eofs is not None
+    if args.embed is not None:
+        _check_embedding(args.embed, args.eofs if reduced else columns.size)
+    anomalies = args.detrend or (is_field if args.anomalies is None else args.anomalies)
     # The index comes first, so that a fault in it shows before the work on a large field.
     index = _index(args, anomalies) if args.regress_out else None
     data = _in_time(args, data, anomalies)
@@ -45,11 +54,11 @@ def prepare(args: argparse.Namespace) -> Prepared:
     if index is not None:
         with _about("--regress-out"):
             data = tr.climate.regress_out(data, index)
-        series = samples(index).columns
-        notes.append(f"Regressed out {series.describe(np.ones(series.size, bool))} of {args.regress_out}")
+        notes.append(f"Regressed out {plural(samples(index).columns.size, 'column')} of {args.regress_out}")
     if args.embed is not None:
+        series = tr.climate.eofs(data, args.eofs).pcs if reduced else data
         with _about("--embed"):
-            return Prepared(tr.embed(data, *args.embed), data, notes)
+            return Prepared(tr.embed(series, *args.embed), data, notes, reduced)
     # A table's columns are easier to compare as anomalies.
     return Prepared(data, data if any(len(part.dims) > 1 for part in parts) else None, notes)
 
@@ -71,7 +80,8 @@ def _read(args: argparse.Namespace) -> Any:
     """One variable or a Dataset of several, at the level that was asked for."""
     options = {"columns": _names(args.columns), "time": _names(args.time), "decimal": args.decimal}
     options |= {"dayfirst": args.date_order and args.date_order == "dmy", "join": args.join}
-    arrays = {name: tr.read(*args.files, variable=name, **options) for name in _names(args.variable) or [None]}
+    names: Sequence[str | None] = [*(_names(args.variable) or ())] or [None]
+    arrays = {name: tr.read(*args.files, variable=name, **options) for name in names}
     if args.level is not None:
         # A surface field may stand beside those that have levels.
         for name in [name for name, array in arrays.items() if find(array, "level")] or list(arrays):
@@ -93,6 +103,19 @@ def _check_shape(args: argparse.Namespace, columns: Layout) -> None:
         raise ValueError(f"the field has the dimensions {', '.join(columns.dims)}; {remedy}")
     if len(columns.dims) == 2 and args.eofs is None and args.density != "dtm":
         raise ValueError("a gridded field needs --eofs K (try 4)" + ", or --density dtm" * (not args.kmeans))
+
+
+def _check_embedding(given: list[int], width: int) -> None:
+    """The test would not recognise a wider one, and so would not embed its surrogates."""
+    lags, most = (
+        given[0] if given else signature(tr.embed).parameters["lags"].default,
+        limit("embedding_columns"),
+    )
+    if lags * width > most:
+        raise ValueError(
+            f"--embed would make {lags * width} columns, and the most is {most}; "
+            "use fewer lags or --columns or, for a field, --eofs"
+        )
 
 
 def _index(args: argparse.Namespace, anomalies: bool) -> Any:
