@@ -261,3 +261,25 @@ def test_what_cannot_be_read_is_named():
     for name, cause in (("a.grib", "GRIB that cfgrib"), ("a.zarr", "Zarr"), ("a.nc", "zip archive")):
         with pytest.raises(ValueError, match=cause):
             tr.read(name)
+
+
+@pytest.mark.parametrize(
+    ("own", "blocks"), [((600, 2, 3), (600, 2, 3)), ((7, 7, 7), (70, 7, 7)), ((100, 3, 2), (100, 3, 7))]
+)
+def test_a_large_file_is_read_along_its_own_chunks(own, blocks, tmp_path, monkeypatch):
+    monkeypatch.setattr("toporegimes._read.gridded._ON_DISK", 0)
+    monkeypatch.setattr("toporegimes._read.gridded._BLOCK", 3500)
+    heights().to_netcdf(tmp_path / "z.nc", encoding={"z": {"zlib": True, "chunksizes": own}})
+    got = tr.read(tmp_path / "z.nc")
+    assert got.data.chunksize == blocks
+    np.testing.assert_array_equal(got, heights())
+
+
+@pytest.mark.parametrize("months", [{"month": range(1, 13)}, {}])
+def test_a_file_of_years_by_months_is_one_series(months, tmp_path):
+    values = np.random.default_rng(0).normal(size=(5, 12))
+    table = xr.DataArray(values, {"year": range(1991, 1996), **months}, ("year", "month"), name="nao")
+    table.T.to_netcdf(tmp_path / "nao.nc")
+    got = tr.read(tmp_path / "nao.nc")
+    assert months_of(got) == list(range(12 * 1991, 12 * 1996))
+    np.testing.assert_array_equal(got, values.ravel())

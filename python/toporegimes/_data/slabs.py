@@ -8,7 +8,7 @@ import itertools
 import math
 import operator
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, NamedTuple, Self
@@ -20,7 +20,7 @@ from .blas import one_blas_thread
 # These affect memory and speed.
 _IN_CACHE = 2**21  # values in a slab of an array in memory
 _THICK = 64  # its fewest rows or columns, so that what it adds to a sum is small beside it
-_READ = 2**23  # values in a slab of a lazy array, if its chunks allow
+_READ = 2**22  # values in a slab of a lazy array, if its chunks allow; or up to three times that, to be thick
 _READERS = 4  # the most lazy slabs in memory at once
 
 _ALL = slice(None)
@@ -47,9 +47,11 @@ class Slabs:
             return cls(data.reshape(math.prod(data.shape[:split]), -1), 1, by_columns)
         parts = np.divide(data.chunksize, data.shape)
         of_rows, of_columns = data.size * parts[:split].prod(), data.size * parts[split:].prod()
-        by_columns = bool(of_rows > _READ and of_rows > of_columns)
+        by_columns = bool(of_rows > 3 * _READ and of_rows > of_columns)
         cut = range(split, data.ndim) if by_columns else range(split)
-        times = max(1, int(_READ // (of_columns if by_columns else of_rows)))
+        side = math.prod(data.shape[:split] if by_columns else data.shape[split:])
+        wanted = np.clip(2 * _THICK * side, _READ, 3 * _READ)
+        times = max(1, int(wanted // (of_columns if by_columns else of_rows)))
         chunks: dict[int, Any] = {axis: -1 for axis in range(data.ndim) if axis not in cut}
         sizes = data.chunks[axis := max(cut, key=data.numblocks.__getitem__)]
         chunks[axis] = tuple(sum(sizes[i : i + times]) for i in range(0, len(sizes), times))
@@ -64,26 +66,28 @@ class Slabs:
         return math.prod(self.data.shape[: self.split]), math.prod(self.data.shape[self.split :])
 
     def fold(
-        self, work: Work, add: Callable[[Any, Any], Any] = operator.add, scheduler: str | None = None
+        self, work: Work, add: Callable[[Any, Any], Any] = operator.add, nested: bool = False
     ) -> tuple[Any, Any]:
         """Gather `work(slab, rows, columns)`, which returns one result by row and one by column.
 
         `rows` and `columns` index the slab's place, and `work` must not write to the slab.
         Results along the side that is cut are arrays, or tuples of them, with that side
         first, and are put in their places. The others are combined by `add`. Either may be None.
+        `nested` says that the caller is itself a dask task.
         """
+        by_columns, (rows, columns) = self.by_columns, self.shape  # so that tasks do not carry the array
 
         def visit(slab: Any, place: Any) -> _Partial:
-            if self.by_columns:
-                shared, own = work(slab.reshape(self.shape[0], -1), _ALL, place)
+            if by_columns:
+                shared, own = work(slab.reshape(rows, -1), _ALL, place)
             else:
-                own, shared = work(slab.reshape(-1, self.shape[1]), place, _ALL)
+                own, shared = work(slab.reshape(-1, columns), place, _ALL)
             return _Partial([(place, own)], shared)
 
         def merge(a: _Partial, b: _Partial) -> _Partial:
             return _Partial(a.own + b.own, None if a.shared is None else add(a.shared, b.shared))
 
-        found = self._on_disk(visit, merge, scheduler) if self.lazy else self._in_memory(visit, merge)
+        found = self._on_disk(visit, merge, nested) if self.lazy else self._in_memory(visit, merge)
         places, results = zip(*found.own, strict=True)
         own = _placed(places, results, self.shape[self.by_columns])
         return (found.shared, own) if self.by_columns else (own, found.shared)
@@ -98,7 +102,7 @@ class Slabs:
             return reduce(merge, pool.map(visit, slabs, places))
 
     def _on_disk(
-        self, visit: Callable[..., _Partial], merge: Callable[..., _Partial], scheduler: str | None
+        self, visit: Callable[..., _Partial], merge: Callable[..., _Partial], nested: bool
     ) -> _Partial:
         """One graph for the whole pass, so that whatever the slabs share is computed once."""
         from dask.delayed import delayed
@@ -112,7 +116,15 @@ class Slabs:
         while len(tasks) > 1:
             tasks = [*map(merging, tasks[::2], tasks[1::2]), *tasks[len(tasks) // 2 * 2 :]]
         with one_blas_thread() as threads:
-            return _Partial(*tasks[0].compute(scheduler=scheduler, num_workers=min(threads, _READERS)))
+            return _Partial(*tasks[0].compute(**_scheduling(threads, nested)))
+
+
+def _scheduling(threads: int, nested: bool) -> dict[str, Any]:
+    import dask
+
+    if dask.config.get("pool", None) or isinstance(dask.config.get("scheduler", None), Executor):
+        return {"scheduler": "synchronous"} if nested else {}  # the user's pool may have no thread to spare
+    return {"num_workers": dask.config.get("num_workers", None) or min(threads, _READERS)}
 
 
 def _placed(places: tuple[Any, ...], results: tuple[Any, ...], size: int) -> Any:

@@ -14,9 +14,10 @@ import numpy as np
 
 from .._types import Floats
 
-_SEPARATED = 0.05  # the part by which an eigenvalue must differ from its neighbours; it affects the answer
+_SEPARATED = 0.05  # the part by which an eigenvalue must exceed the next; it affects the answer
 _MOST_PASSES = 100  # separated eigenvalues need under 30
 _REMEMBERED = 200  # vectors, or two blocks if that is more; it affects memory and speed
+_ROUNDING = 1e-6  # the relative error of a product in single precision
 _INDEPENDENT = 1e-12  # of a block's greatest squared length; a shorter direction is rounding error
 
 
@@ -57,18 +58,14 @@ def leading(multiply: Callable[[Any], tuple[Any, Any]], start: Any, count: int, 
 
 
 def _settled(values: Floats, residuals: Floats, width: int, passes: int, effort: Effort) -> bool:
-    count, rounding = len(residuals), 1e-6 * np.sqrt(np.abs(values[0] * values[: len(residuals)]))
-    found = residuals <= np.maximum(
-        effort.tolerance * (values[:count] - values[(count + width) // 2]), rounding
-    )
-    gaps = -np.diff(values[: count + 1], prepend=np.inf)
-    close = np.minimum(gaps[:-1], gaps[1:]) < _SEPARATED * values[:count]
-    # Close eigenvalues must still be found if together they stand clear of the rest.
-    crowded = close & (
-        np.maximum.accumulate((gaps[1:] / values[:count].clip(1e-300))[::-1])[::-1] < _SEPARATED
-    )
-    empty = values[:count] < _INDEPENDENT * values[0]
-    return bool((found | ((crowded | empty) & (passes >= effort.patience))).all())
+    count = len(residuals)
+    wanted, rest = values[:count], values[(count + width) // 2]
+    rounding = _ROUNDING * np.sqrt(np.abs(values[0] * wanted))
+    found = residuals <= np.maximum(effort.tolerance * (wanted - rest), rounding)
+    # An eigenvalue is part of the crowd if no gap sets it, or any later one, apart from the next.
+    apart = wanted - values[1 : count + 1] >= _SEPARATED * wanted
+    crowded = ~np.logical_or.accumulate(apart[::-1])[::-1] | (wanted < _INDEPENDENT * values[0])
+    return bool((found | (crowded & (passes >= effort.patience))).all())
 
 
 def _gram(block: Any) -> Floats:

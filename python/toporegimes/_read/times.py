@@ -36,6 +36,7 @@ def with_dates(data: xr.Dataset, time: str | None) -> xr.Dataset:
                 data = data if edges is None else data.assign({bounds: edges})
     if time is not None:
         return _named(data, time)
+    data = _months_in_line(data)
     for name in ("valid_time", "time"):  # a file of one time may not have the dimension
         alone = not any(are_dates(data[d].values) for d in data.dims)
         if alone and name in data.coords and not data[name].ndim and are_dates(data[name].values):
@@ -50,6 +51,20 @@ def with_dates(data: xr.Dataset, time: str | None) -> xr.Dataset:
     return (
         data if are_dates(data[dim].values) or plays("lead", dim, data[dim]) else _from_variables(data, dim)
     )
+
+
+def _months_in_line(data: xr.Dataset) -> xr.Dataset:
+    """Dimensions of years and of months, in the calendar's order, become one."""
+    if "year" not in data.indexes or "month" not in data.dims or "time" in (*data.dims, *data.variables):
+        return data
+    if "month" not in data.coords and data.sizes["month"] == 12:
+        data = data.assign_coords(month=np.arange(1, 13))
+    months = data["month"].values.tolist()
+    if months != [m for m in range(1, 13) if m in months]:
+        return data
+    others = [name for name, v in data.data_vars.items() if not {"year", "month"} <= {*v.dims}]
+    summaries = [name for name in others if {"year", "month"} & {*data[name].dims}]  # such as annual means
+    return data.drop_vars(summaries).stack(time=("year", "month"), create_index=False)
 
 
 def _named(data: xr.Dataset, time: str) -> xr.Dataset:

@@ -1,6 +1,7 @@
 """Departures from a smooth seasonal cycle."""
 
-from concurrent.futures import Executor
+import threading
+import uuid
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from .._data.slabs import Slabs
 from .._data.variables import derived, noting, several_variables
 from .._types import Floats, whole
 
-_IN_CACHE = 2**18  # values of the cycle that are built at a time; it affects only speed
+_IN_CACHE = 2**18  # values that are worked on at a time; it affects only speed
 
 
 def anomalies(field: xr.DataArray | xr.Dataset, *, harmonics: int = 3, detrend: bool = False) -> Any:
@@ -62,14 +63,18 @@ def _design(times: xr.DataArray, harmonics: int, detrend: bool) -> Floats:
     return np.hstack([np.full((times.size, 1), times.size**-0.5), rest])
 
 
-def _coefficients(data: Any, design: Floats, scheduler: str | None = None) -> Floats:
+def _coefficients(data: Any, design: Floats, nested: bool = False) -> Floats:
     """Each cell's least-squares fit to the values that are present, in one pass."""
     terms = design.shape[1]
 
     def sums(slab: Any, rows: Any, _: Any) -> tuple[None, tuple[Any, ...]]:
         """For each cell, the normal equations' right side, and what missing times take from their left."""
         own = design[rows]
-        right, lacking = (own.T @ slab).T, np.broadcast_to(0.0, (slab.shape[1], terms**2))
+        step = max(1, _IN_CACHE // len(slab))  # these sums are in double precision
+        right = np.vstack(
+            [slab[:, i : i + step].astype(float).T @ own for i in range(0, slab.shape[1], step)]
+        )
+        lacking = np.broadcast_to(0.0, (slab.shape[1], terms**2))
         if (gappy := np.isnan(right[:, 0])).any():
             values, lacking = slab.compress(gappy, axis=1), lacking.copy()
             missing = np.isnan(values)
@@ -80,7 +85,7 @@ def _coefficients(data: Any, design: Floats, scheduler: str | None = None) -> Fl
     def add(a: Any, b: Any) -> tuple[Any, ...]:
         return a[0] + b[0], a[1] + b[1] if b[1][:, 0].any() else a[1]
 
-    _, (found, lacking) = Slabs.of(data, 1).fold(sums, add, scheduler)
+    _, (found, lacking) = Slabs.of(data, 1).fold(sums, add, nested)
     gappy = (lacking[:, 0] > 0) & found.any(axis=1)
     inverse = np.linalg.pinv(np.eye(terms) - lacking[gappy].reshape(-1, terms, terms), 1e-8, hermitian=True)
     found[gappy] = np.einsum("cij,cj->ci", inverse, found[gappy])
@@ -104,39 +109,46 @@ def _fit(data: Any, design: Floats, dtype: Any) -> Any:
 
 
 class _Cycle:
-    """A task that fits a lazy field the first time it is run, so that later passes read the field only once."""
+    """A lazy field's cycle, fitted by the first block that needs it.
+
+    As a task of its own, the fit would be repeated on every pass, and dask would read
+    and hold the whole field meanwhile. Here the other threads wait, each with one block.
+    """
 
     def __init__(self, data: Any, design: Floats) -> None:
-        self._data, self._design = data, design
+        self._data, self._design, self._lock = data, design, threading.Lock()
+        self._edges = [np.cumsum((0, *sizes)) for sizes in data.chunks]
         self._fitted: Floats | None = None
 
-    def __call__(self) -> Floats:
-        import dask
+    def _fit(self) -> Floats:
+        with self._lock:
+            if self._fitted is None:
+                self._fitted, self._data = _coefficients(self._data, self._design, nested=True), None
+            return self._fitted
 
-        if self._fitted is None:
-            # A pool of the user's own may have no thread to spare for a computation within this one.
-            pooled = dask.config.get("pool", None) or isinstance(dask.config.get("scheduler", None), Executor)
-            self._fitted = _coefficients(self._data, self._design, "synchronous" if pooled else None)
-        return self._fitted
+    def removed(self, block: Any, place: tuple[int, ...], dtype: Any) -> Any:
+        times, *cells = (slice(*edges[k : k + 2]) for edges, k in zip(self._edges, place, strict=True))
+        return _subtract(block, self._design[times], self._fit()[:, *cells], dtype)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """It is fitted before it goes to other processes, or each would fit it."""
+        self._fit()
+        return vars(self) | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
 
 
 def _fit_lazily(data: Any, design: Floats, dtype: Any) -> Any:
-    import dask.array as da
     from dask.delayed import delayed
-    from dask.graph_manipulation import bind
 
     meta = np.empty((0,) * data.ndim, dtype)
     if data.numblocks[0] == 1:
         return data.map_blocks(partial(_fit, design=design, dtype=dtype), meta=meta)
-    terms, time, term, cells = design.shape[1], 0, 1, tuple(range(2, data.ndim + 1))
-    fitted = da.from_delayed(delayed(_Cycle(data, design), pure=False)(), (terms, *data.shape[1:]), float)
-    coefficients = fitted.rechunk((terms, *data.chunks[1:]))
-    # Reading the field only after the fit stops dask from holding all of it meanwhile.
-    again, rows = bind(data, fitted), da.from_array(design, (data.chunks[0], -1))
-    return da.blockwise(
-        _subtract,
-        (time, *cells),
-        *(again, (time, *cells), rows, (time, term), coefficients, (term, *cells), dtype, None),
-        concatenate=True,
+    cycle = delayed(_Cycle(data, design), name=f"cycle-{uuid.uuid4().hex}", traverse=False)
+    return data.map_blocks(
+        lambda block, own, block_id: own.removed(block, block_id, dtype),
+        cycle,
+        name=f"anomalies-{cycle.key}",
         meta=meta,
     )
