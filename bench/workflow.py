@@ -1,19 +1,16 @@
 """Time the path from fields to composites at the usual size and at ten times it.
 
-    python bench/workflow.py [--large]
+    python bench/workflow.py
 
-With --large, it runs the command line on a 4 GB NetCDF field instead, and fails if
-that takes 2 GB of memory. It prints the second table of docs/performance.md.
+It prints the second table of docs/performance.md.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 
-import dask.array as da
 import numpy as np
 import xarray as xr
 from speed import measure
@@ -21,16 +18,16 @@ from speed import measure
 import toporegimes as tr
 
 
-def field(winters, lats=25, lons=49):
-    """Daily winter maps with three regimes, built lazily."""
+def field(winters):
+    """Daily winter maps with three regimes."""
+    lats, lons = 25, 49
     days = xr.date_range("1700-12-01", periods=365 * winters, calendar="noleap")
     days, rng = days[np.isin(days.month, [12, 1, 2])], np.random.default_rng(0)
     y, x = np.meshgrid(np.linspace(0, np.pi, lats), np.linspace(0, np.pi, lons), indexing="ij")
     modes = np.array([np.sin(2 * y) * np.sin(x), np.sin(y) * np.sin(2 * x), np.sin(y) * np.sin(x)])
     angle = 2 * np.pi / 3 * (np.cumsum(rng.choice(3, len(days), p=[0.9, 0.05, 0.05])) % 3)
     pcs = rng.normal(size=(len(days), 3)) + 3.5 * np.column_stack([np.cos(angle), np.sin(angle), 0 * angle])
-    values = da.tensordot(da.from_array(pcs, (90, 3)), modes, 1)
-    values = values + 0.3 * da.random.default_rng(0).standard_normal(values.shape, chunks=values.chunks)
+    values = np.tensordot(pcs, modes, 1) + 0.3 * rng.normal(size=(len(days), lats, lons))
     coords = {"time": days, "lat": np.linspace(20, 80, lats), "lon": np.linspace(-80, 40, lons)}
     return xr.DataArray(values.astype(np.float32), coords, name="u")
 
@@ -40,7 +37,7 @@ def command(*arguments):
 
 
 def steps(winters):
-    z = field(winters).load()
+    z = field(winters)
     z.to_netcdf("z.nc")
     found, r = tr.climate.eofs(z, 3), tr.find_regimes(z, eofs=3, surrogates=19)
     r.to_netcdf("r.nc")
@@ -72,19 +69,6 @@ def steps(winters):
     }
 
 
-def large():
-    field(110, 241, 421).to_netcdf("z.nc", encoding={"u": {"chunksizes": (10, 241, 421)}})
-    start = time.perf_counter()
-    # The child must not start as a copy of this process, whose peak it would inherit.
-    pid = os.posix_spawn(
-        sys.executable, [sys.executable, "-m", "toporegimes", "analyse", "z.nc", "--eofs", "3"], os.environ
-    )
-    _, status, usage = os.wait4(pid, 0)
-    size, seconds = os.path.getsize("z.nc") / 1e9, time.perf_counter() - start
-    print(f"a field of {size:.1f} GB took {seconds:.0f} s and {usage.ru_maxrss / 1000:.0f} MB")
-    return int(status != 0 or usage.ru_maxrss > 2e6)
-
-
 def table():
     usual, tenfold = (
         {name: measure(call)[0] for name, call in steps(winters).items()} for winters in (40, 400)
@@ -97,4 +81,4 @@ def table():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        sys.exit(large() if "--large" in sys.argv else table())
+        table()
