@@ -1,14 +1,22 @@
 """The command line: `toporegimes demo` and `toporegimes analyse`."""
 
+import atexit
+import gc
 import sys
 import warnings
 from collections.abc import Sequence
 
 from .arguments import build_parser
 
+_COLLECT_AFTER = 100_000  # new objects; it affects only speed and memory
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
+    if arguments is None:  # the process is ours
+        # The libraries make many lasting objects, and searching them for garbage is a tenth of a small job.
+        gc.set_threshold(_COLLECT_AFTER)
+        atexit.register(gc.freeze)
     try:
         from .analysing import run  # only now, so that --help is quick
 

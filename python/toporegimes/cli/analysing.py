@@ -11,7 +11,7 @@ import toporegimes as tr
 
 from .._export.wording import naming_options
 from .._results.partition import Partition
-from . import outputs
+from . import folder
 from .preparing import Prepared, prepare
 from .settings import keywords
 
@@ -20,8 +20,8 @@ _LISTED = 30  # the most columns that are named
 
 def run(args: argparse.Namespace) -> None:
     demo, options = args.command == "demo", keywords(args)
-    folder = args.out or Path(f"toporegimes-{args.name if demo else Path(args.files[0]).stem}")
-    outputs.check(folder, overwrite=not demo and args.overwrite, demo=demo)
+    out = args.out or Path(f"toporegimes-{args.name if demo else Path(args.files[0]).stem}")
+    folder.check(out, overwrite=not demo and args.overwrite, demo=demo)
     data, field, notes, reduced = _demo(args) if demo else prepare(args)
     if reduced:
         del options["eofs"]
@@ -32,8 +32,11 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps(p.to_dict(), indent=2) if args.json else p, flush=True)
         for note in [] if demo else [*_columns(p), *notes]:
             print(note, file=sys.stderr)
-        written = outputs.write(p, folder, field, title, demo=demo)
-    print(f"Wrote {', '.join(written)} in {folder}", file=sys.stderr)
+        from .outputs import writers  # only now, so that no verdict or error waits for matplotlib and SciPy
+
+        written = writers(p, field, title, demo=demo)
+        folder.fill(out, written)
+    print(f"Wrote {', '.join(written)} in {out}", file=sys.stderr)
 
 
 def _demo(args: argparse.Namespace) -> Prepared:

@@ -1,63 +1,72 @@
-"""The files that the command line writes."""
+"""The files that describe a result."""
 
 import importlib.util
-import os
-import re
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import matplotlib.pyplot as plt
+
+from .. import plots
 from .._export.explorer import write_page
 from .._export.panels.phases import phased
-from .._export.sheet import telling_means
+from .._export.sheet import Means, telling_means
 from .._results.partition import Partition
 from .._results.regimes import Regimes
-from .._types import require
-from . import figures
+from .folder import Writer
 
-_RESULTS = ("result.nc", "labels.csv", "explorer.html")
-
-
-def check(folder: Path, *, overwrite: bool, demo: bool) -> None:
-    """Refuse now, not after the work, if the results could not or must not be written."""
-    if not demo:
-        require("netCDF4", "netcdf")
-    # A demo writes figures only, so it may replace those of another demo.
-    earlier = [name for name in _ours(folder) if name in _RESULTS or not demo]
-    if earlier and not overwrite:
-        remedy = "choose another --out" + ("" if demo else ", or pass --overwrite")
-        raise FileExistsError(f"{folder} already holds {earlier[0]}; {remedy}")
-    parent = next(p for p in (folder, *folder.absolute().parents) if p.exists())
-    if not parent.is_dir() or not os.access(parent, os.W_OK):
-        raise PermissionError(f"{parent} is not a folder that can be written; choose another --out")
+_DPI = 130
+_LOOPS = 4  # the most whose phases are drawn
 
 
-def _ours(folder: Path) -> list[str]:
-    """The files in a folder that a command may have written."""
-    names = sorted(path.name for path in folder.iterdir()) if folder.is_dir() else []
-    return [name for name in _RESULTS if name in names] + [n for n in names if re.fullmatch(figures.NAMES, n)]
-
-
-def write(p: Partition, folder: Path, field: Any, title: str, *, demo: bool) -> list[str]:
-    """Write everything aside and then move it in, so that a failure leaves earlier results whole."""
+def writers(p: Partition, field: Any, title: str, *, demo: bool) -> dict[str, Writer]:
+    """What writes each file, by its name. A demo has only the figures."""
     means = telling_means(p, field, None)
-    writers: dict[str, Callable[[Path], None]] = {}
-    if not demo:
-        writers = {"result.nc": p.to_netcdf, "labels.csv": partial(_list_labels, p)}
-        if importlib.util.find_spec("plotly"):
-            writers["explorer.html"] = lambda path: write_page(p, path, means.values, title)
-    writers |= {name: partial(figures.save, draw) for name, draw in figures.figures(p, field, means).items()}
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as draft:
-        for name, writer in writers.items():
-            writer(Path(draft, name))
-        for name in writers:
-            Path(draft, name).replace(folder / name)
-    for name in set(_ours(folder)).difference(writers):
-        (folder / name).unlink()  # it describes the earlier result
-    return list(writers)
+    figures: dict[str, Writer] = {
+        name: partial(_save, draw) for name, draw in _figures(p, field, means).items()
+    }
+    if demo:
+        return figures
+    results: dict[str, Writer] = {"result.nc": p.to_netcdf, "labels.csv": partial(_list_labels, p)}
+    if importlib.util.find_spec("plotly"):
+        results["explorer.html"] = lambda path: write_page(p, path, means.values, title)
+    return results | figures
+
+
+def _figures(p: Partition, field: Any, means: Means) -> dict[str, Callable[[], Any]]:
+    found: dict[str, Callable[[], Any]] = {
+        "summary.png": partial(plots.summary.draw_summary, p, means),
+        "regimes.png": p.plot_regimes,
+    }
+    if means.values is not None:
+        found["composites.png"] = partial(plots.composites, means.values)
+    if not isinstance(p, Regimes):
+        return found
+    found |= {"bifiltration.png": p.plot, "slices.png": p.plot_slices}
+    for k in (k for k in phased(p) if k < _LOOPS):
+        found[f"phase{_suffix(k)}.png"] = partial(p.plot_phase, k)
+        found[f"phase_series{_suffix(k)}.png"] = partial(p.plot_phase_series, k)
+        if p.count > 1:  # a lone loop's are in composites.png
+            found[f"phase_composites{_suffix(k)}.png"] = partial(p.plot_phase_composites, field, loop=k)
+    return found
+
+
+def _suffix(loop: int) -> str:
+    """The first loop needs no number, as in `phase()`."""
+    return f"_{loop}" if loop else ""
+
+
+def _save(draw: Callable[[], Any], path: Path) -> None:
+    plt.switch_backend("Agg")
+    draw()
+    figure = plt.gcf()
+    figure.set_dpi(_DPI)
+    if layout := figure.get_layout_engine():  # left to savefig, it would cost a second drawing
+        layout.execute(figure)
+        figure.set_layout_engine(None)
+    figure.savefig(path, dpi=_DPI)
+    plt.close("all")
 
 
 def _list_labels(p: Partition, path: Path) -> None:
@@ -65,7 +74,7 @@ def _list_labels(p: Partition, path: Path) -> None:
     columns: dict[str, Any] = {"regime": p.row_labels}
     if isinstance(p, Regimes):
         columns |= {"core": p.row_core, "density": p.bifiltration.row_density}
-        columns |= {f"phase{figures.suffix(k)}": p.row_phase(k) for k in phased(p)}
+        columns |= {f"phase{_suffix(k)}": p.row_phase(k) for k in phased(p)}
     table = rows.array(p.row_labels).to_dataset(name="regime")
     table = table.drop_vars(
         [name for name in table.coords if name not in (*rows.dims, "member", "valid_time")]
