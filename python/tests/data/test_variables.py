@@ -149,6 +149,8 @@ def test_pcs_and_an_index(data):
     np.testing.assert_allclose(
         b.points, tr.bifiltration(np.column_stack([*mixed.values()]), thresholds=10).points
     )
+    with pytest.raises(ValueError, match=r"\(index\) is constant"):
+        tr.bifiltration(mixed.assign(index=0 * mixed["index"]))
     assert tr.bifiltration(mixed, eofs=2, thresholds=10).patterns.pcs.dims == ("mode", "data_mode")
 
 

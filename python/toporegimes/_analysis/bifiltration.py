@@ -143,6 +143,6 @@ def _renumbering(complete: CompleteRows, kept: NDArray[np.bool_], columns: Layou
         yield
     except DataError as error:
         row, number = complete.numbers[error.row or 0], np.flatnonzero(kept)[error.column or 0]
-        name = columns.names()[number] if columns and columns.coords else ""
+        name = columns.names()[number] if columns and (columns.coords or columns.parts) else ""
         column = f"{number} ({name})" if name and not name.startswith("column") else number
         raise ValueError(error.template.format(row=row, column=column)) from None

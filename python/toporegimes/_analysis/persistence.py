@@ -52,7 +52,7 @@ def persistence(
     values = given.values()
     times = None if entry is None else one_a_row("entry", given.rows.align(entry, "entry"), len(values))
     bars = calls.persistence(Runner(workers, max_memory, progress), values, times, top)
-    axes = tuple(given.columns.names()[:3]) if given.columns.coords else ()
+    axes = tuple(given.columns.names()[:3]) if given.columns.coords or given.columns.parts else ()
     every, entry = CompleteRows.every(len(values)), None if times is None else times.copy()
     return Slice.of(
         bars, every, np.arange(len(values)), values.copy(), every.breaks(given.rows), axes, entry=entry

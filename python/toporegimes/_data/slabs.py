@@ -21,7 +21,7 @@ from .blas import one_blas_thread
 _IN_CACHE = 2**21  # values in a slab of an array in memory
 _THICK = 64  # its fewest rows or columns, so that what it adds to a sum is small beside it
 _READ = 2**22  # values in a slab of a lazy array, if its chunks allow; or up to three times that, to be thick
-_READERS = 4  # the most lazy slabs in memory at once
+_READERS = 4  # the most lazy slabs in memory at once; half as many if they are thickened
 
 _ALL = slice(None)
 Work = Callable[[Any, Any, Any], tuple[Any, Any]]
@@ -115,8 +115,9 @@ class Slabs:
         tasks = [*map(visiting, self.data.to_delayed().flat, places)]
         while len(tasks) > 1:
             tasks = [*map(merging, tasks[::2], tasks[1::2]), *tasks[len(tasks) // 2 * 2 :]]
+        readers = _READERS if math.prod(self.data.chunksize) <= 2 * _READ else _READERS // 2
         with one_blas_thread() as threads:
-            return _Partial(*tasks[0].compute(**_scheduling(threads, nested)))
+            return _Partial(*tasks[0].compute(**_scheduling(min(threads, readers), nested)))
 
 
 def _scheduling(threads: int, nested: bool) -> dict[str, Any]:
@@ -124,7 +125,7 @@ def _scheduling(threads: int, nested: bool) -> dict[str, Any]:
 
     if dask.config.get("pool", None) or isinstance(dask.config.get("scheduler", None), Executor):
         return {"scheduler": "synchronous"} if nested else {}  # the user's pool may have no thread to spare
-    return {"num_workers": dask.config.get("num_workers", None) or min(threads, _READERS)}
+    return {"num_workers": dask.config.get("num_workers", None) or threads}
 
 
 def _placed(places: tuple[Any, ...], results: tuple[Any, ...], size: int) -> Any:
