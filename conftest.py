@@ -12,6 +12,7 @@ hypothesis.settings.register_profile("long", max_examples=20_000, **_ALWAYS)
 hypothesis.settings.load_profile("quick")
 
 SHARED = Path(__file__).parent.parent / "shared"
+os.environ["TOPOREGIMES_DATA"] = str(SHARED / "data")  # so that no test downloads anything
 
 
 @pytest.fixture(scope="session")
@@ -26,6 +27,14 @@ def jetlat(shared):
     import toporegimes
 
     return toporegimes.datasets.jetlat(shared / "data/jetlat")
+
+
+@pytest.fixture(autouse=True)
+def _real_data(request):
+    """Examples that use the public records skip with the other tests that need them."""
+    page = request.node.dtest.examples if isinstance(request.node, pytest.DoctestItem) else []
+    if any("datasets." in example.source for example in page):
+        request.getfixturevalue("shared")
 
 
 @pytest.fixture(autouse=True)

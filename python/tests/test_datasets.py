@@ -21,6 +21,7 @@ def served(shared, monkeypatch, tmp_path):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setattr(datasets, "_SOURCE", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.delenv("TOPOREGIMES_DATA")
         monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / name)
         yield
         server.shutdown()
@@ -48,3 +49,13 @@ def test_a_changed_or_absent_file_is_refused(served, monkeypatch, tmp_path):
         datasets.jetlat()
     with pytest.raises(FileNotFoundError, match=r"era_pcs\.nc"):
         datasets.era20c_pcs(tmp_path)
+
+
+def test_the_environment_names_a_folder_and_a_path_overrides_it(served, shared, monkeypatch, tmp_path):
+    monkeypatch.setenv("TOPOREGIMES_DATA", str(tmp_path / "empty"))
+    with pytest.raises(FileNotFoundError, match=r"empty.era_pcs\.nc"):
+        datasets.era20c_pcs()
+    given = datasets.era20c_pcs(shared / "data")
+    monkeypatch.setenv("TOPOREGIMES_DATA", str(shared / "data"))
+    assert datasets.era20c_pcs().identical(given)
+    assert not (tmp_path / "toporegimes").exists()  # the cache

@@ -1,4 +1,8 @@
-"""Public records to try the methods on. Each is downloaded on first use, checked, and cached."""
+"""Public records to try the methods on. Each is downloaded on first use, checked, and cached.
+
+On a machine with no network, put the files in a folder. Give it as `path`, or name it in the
+environment variable TOPOREGIMES_DATA. Nothing is downloaded then.
+"""
 
 import os
 from pathlib import Path
@@ -42,8 +46,8 @@ def jetlat(path: Folder = None) -> xr.DataArray:
     Parameters
     ----------
     path : path, optional
-        A folder that holds the three text files. By default they are downloaded
-        from the authors' repository.
+        A folder that holds the three text files. By default it is TOPOREGIMES_DATA or,
+        if that is not set, they are downloaded from the authors' repository.
 
     Returns
     -------
@@ -77,9 +81,9 @@ def era20c_pcs(path: Folder = None) -> xr.DataArray:
 def ec_earth_pcs(path: Folder = None) -> xr.DataArray:
     """Four principal components of the same field, in two members of the EC-Earth3P-HR model.
 
-    They cover the winters of 1957 to 2014, and come from the same source. Their units
-    are not those of `era20c_pcs`. `path` is a folder that holds EC_Earth_HR_r1_pcs.nc
-    and EC_Earth_HR_r2_pcs.nc.
+    They cover the winters of 1957 to 2014, and come from the same source. They are not
+    on the EOFs of `era20c_pcs`: their units differ, and so do some signs. `path` is a
+    folder that holds EC_Earth_HR_r1_pcs.nc and EC_Earth_HR_r2_pcs.nc.
 
     Returns
     -------
@@ -113,11 +117,16 @@ def _pcs(name: str, path: Folder) -> xr.DataArray:
 def _find(place: str, folder: Folder, *other_names: str) -> Path:
     """The file in the user's folder, or in one directly within it, or else in the cache."""
     name = place.rpartition("/")[2]
+    if folder is None:
+        folder = os.environ.get("TOPOREGIMES_DATA") or None
     if folder is not None:
         for pattern in (name, *other_names, f"*/{name}"):
             if file := min(Path(folder).expanduser().glob(pattern), default=None):
                 return file
-        raise FileNotFoundError(f"{Path(folder, name)} does not exist; give the folder that holds it")
+        raise FileNotFoundError(
+            f"{Path(folder, name)} does not exist; give the folder that holds it, "
+            f"or fetch it from {_SOURCE + place}"
+        )
     import pooch
 
     try:
@@ -125,5 +134,5 @@ def _find(place: str, folder: Folder, *other_names: str) -> Path:
     except OSError as error:
         raise OSError(
             f"could not download {_SOURCE + place}; if this machine is offline, "
-            "fetch the file elsewhere and give its folder as the path"
+            "fetch the file elsewhere and give its folder as the path, or in TOPOREGIMES_DATA"
         ) from error
