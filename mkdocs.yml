@@ -12,7 +12,7 @@ hooks: [docs/site_hooks.py]
 theme:
   name: material
   font: false # fetch nothing from elsewhere
-  features: [navigation.sections, navigation.footer]
+  features: [navigation.sections, navigation.footer, toc.integrate]
 
 markdown_extensions:
   - pymdownx.highlight

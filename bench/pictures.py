@@ -57,7 +57,9 @@ def draw_lifespans(ax, s, shown=6):
     ax.axvline(JOINED, color=INK, linestyle=":", linewidth=1)
     ax.text(JOINED + 0.03, -shown + 0.5, "the distance in panel 3", color=INK)
     point_at(ax, "short lifespans\nare noise", (0.2, -shown - 6), (1.1, -shown - 6))
-    ax.set(xlabel="distance within which days are joined", yticks=[], xlim=(0, None), ylim=(-2 * shown - 3, 2))
+    ax.set(
+        xlabel="distance within which days are joined", yticks=[], xlim=(0, None), ylim=(-2 * shown - 3, 2)
+    )
     ax.spines[["left", "top", "right"]].set_visible(False)
 
 

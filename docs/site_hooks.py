@@ -18,4 +18,5 @@ def on_files(files, config):
 
 
 def on_page_markdown(markdown, **_):
-    return _OUTSIDE.sub(r"](\1", markdown)
+    sessions = markdown.replace("```python\n>>>", "```pycon\n>>>")  # so that output is not coloured as code
+    return _OUTSIDE.sub(r"](\1", sessions)
