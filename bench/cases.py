@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -10,6 +11,7 @@ import numpy as np
 import toporegimes as tr
 
 THRESHOLDS = range(10, 101, 10)
+RELEASE = "release 0.1"  # a rival of this name runs on that commit
 
 
 def gaussian(n, d):
@@ -43,6 +45,12 @@ def curve(n, period, harmonics):
     return np.column_stack([np.cos(t), np.sin(t), np.sin(2 * t)][:harmonics])
 
 
+def three_regimes(n, d):
+    x = gaussian(n, d)
+    x[:, :2] += np.array([[0, 0], [5, 0], [0, 5]])[np.random.default_rng(5).integers(3, size=n)]
+    return x @ np.linalg.qr(gaussian(d, d))[0]
+
+
 def torus(n):
     u, v = np.random.default_rng(5).uniform(0, 2 * np.pi, (2, n))
     return np.column_stack([(2 + np.cos(v)) * np.cos(u), (2 + np.cos(v)) * np.sin(u), np.sin(v)])
@@ -72,6 +80,21 @@ def persistence(x, **options):
 
 def bifiltration(x, **options):
     return partial(tr.bifiltration, x, **options)
+
+
+def verdict(x):
+    return partial(tr.find_regimes, x)
+
+
+def verdict_scaled_up(x):
+    """Release 0.1 bifilters the data twice, and each surrogate once. It is timed with 19 of its 99."""
+
+    def run():
+        start = time.perf_counter()
+        tr.find_regimes(x, surrogates=19)
+        run.seconds = (time.perf_counter() - start) * (2 + 99) / (2 + 19)
+
+    return run
 
 
 def ranking(x, density):
@@ -106,10 +129,10 @@ def ripser(x):
     return partial(ripser, x)
 
 
-def giotto(x):
+def giotto(x, collapse):
     from gph import ripser_parallel
 
-    return partial(ripser_parallel, x, n_threads=2)
+    return partial(ripser_parallel, x, n_threads=2, collapse_edges=collapse)
 
 
 def sketch(x, program):
@@ -198,7 +221,8 @@ class Case:
 
 def cases(shared, sketch_program):
     jet, by_sketch = partial(jetlat, shared), {"sketch": partial(sketch, program=sketch_program)}
-    peers = {"Gudhi": gudhi, "ripser": ripser, "giotto-ph": giotto}
+    peers = {"Gudhi": gudhi, "ripser": ripser, "giotto-ph": partial(giotto, collapse=False)}
+    peers["giotto-ph, collapsing"] = partial(giotto, collapse=True)
     jet_recipe = {"recipe": partial(recipe, max_edge=3.5, thinned=False)}
 
     def on_gaussian(contender, n=None):
@@ -208,10 +232,21 @@ def cases(shared, sketch_program):
 
     table = {
         "JetLat, bifiltration": Case(jet, bifiltration, jet_recipe, 600, 150, 300),
-        "JetLat, find_regimes": Case(jet, lambda x: partial(tr.find_regimes, x), jet_recipe, 2, cap=300),
+        "JetLat, find_regimes": Case(jet, verdict, jet_recipe, 50, cap=300),
         "Lorenz 63, bifiltration": Case(lorenz63, bifiltration, {"recipe": recipe}, 25),
         "densest half of JetLat": Case(lambda: densest_half(jet()), persistence, peers, 1500, cap=40),
     }
+    verdicts = {
+        "4 PCs": (lambda: tr.read(shared / "data/era_pcs.nc").values[:, :4], 10),
+        "10 PCs": (lambda: tr.read(shared / "data/era_pcs.nc").values, 10),
+        "three regimes in 10,000 x 20": (partial(three_regimes, 10_000, 20), 10),
+        "Lorenz 63": (lorenz63, 3),
+    }
+    for name, (data, ratio) in verdicts.items():
+        table[f"{name}, find_regimes"] = Case(data, verdict, {RELEASE: verdict_scaled_up}, ratio, cap=300)
+    table["three regimes in 100,000 x 3, find_regimes"] = Case(
+        partial(three_regimes, 100_000, 3), verdict, {"one bifiltration": bifiltration}, 1 / 25
+    )
     five = {
         "JetLat": jet,
         "Gaussian": partial(gaussian, 10_000, 3),

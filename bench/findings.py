@@ -34,27 +34,31 @@ def jets(r, x):
 
 def lorenz63(data):
     for seed in range(10):
-        r = tr.find_regimes(tr.systems.lorenz63(seed=seed))
-        b = r.bifiltration
+        x = tr.systems.lorenz63(seed=seed)
+        r = tr.find_regimes(x)
+        b, same = r.bifiltration, np.mean(r.labels.values == (x.values[:, 0] > 0))
         first = next(s.threshold for s in b if s.loops[0].lifespan > 0.1)
         at_90 = np.round([loop.lifespan for loop in b[90].loops[:3]], 2)
-        print(f"seed {seed}: {verdict(r)}; first loop above 0.1 at {first:g} %; at 90 % {at_90}")
+        print(
+            f"seed {seed}: {verdict(r)}; labels follow the sign of x in {max(same, 1 - same):.1%}; "
+            f"first loop above 0.1 at {first:g} %; at 90 % {at_90}"
+        )
 
 
 def lorenz96(data):
-    for seed in range(5):
-        r = tr.find_regimes(tr.systems.lorenz96(seed=seed), eofs=4, **(QUICK if seed else {}))
+    for seed in range(3):
+        r = tr.find_regimes(tr.systems.lorenz96(seed=seed), eofs=4, **QUICK)
         b = r.bifiltration
-        gaps = np.round(b[10].h0[1:5, 1], 2)
+        gaps = np.round(b[10].h0[1:4, 1], 2)
         print(
             f"seed {seed}: {verdict(r)}; gaps at 10 % {gaps}; loop at 20-90 % {loops(b, range(20, 91, 10), 0)}"
         )
 
 
 def charney_devore(data):
-    for seed in range(5):
+    for seed in range(3):
         x, middle = tr.systems.charney_devore(seed=seed), range(50, 91, 10)
-        r = tr.find_regimes(x, eofs=3, density="bins")
+        r = tr.find_regimes(x, eofs=3, density="bins", **QUICK)
         explained = float(np.sum(r.bifiltration.projection.scale**2) / x.var("time").sum())
         print(
             f"seed {seed}: {verdict(r)}; three EOFs explain {explained:.1%}; at 50-90 %, first and second loops:"
@@ -72,39 +76,22 @@ def charney_devore(data):
 
 def jetlat(data):
     x = tr.datasets.jetlat(data / "jetlat")
-    scott = len(x) ** (-1 / 7)
-    rankings = [
-        tr.KDE(),
-        tr.KDE("silverman"),
-        *(tr.KDE(f * scott) for f in (0.5, 0.75, 1.25, 1.5)),
-        tr.Bins(),
-        tr.DTM(),
-    ]
-    for ranking in rankings:
-        r = tr.find_regimes(x, density=ranking)
+    for options in ({}, {"null": "ar1"}, {"null": "gaussian"}, {"null": "paper"}, {"seed": 1}, {"seed": 2}):
+        r = tr.find_regimes(x, **options)
+        print(f"{options}: {verdict(r)}; {jets(r, x)}; p = {max(c.p_value for c in r.components):.2g}")
+    for ranking in (tr.KDE(), tr.DTM(), tr.Bins()):
+        r = tr.find_regimes(x, density=ranking, views=False, **QUICK)
         print(
-            f"{ranking}: {verdict(r)}; {jets(r, x)}; longest loop {loops(r.bifiltration, range(10, 101, 10), 0)}"
+            f"full space, {ranking}: {verdict(r)}; {jets(r, x)}; longest loop {loops(r.bifiltration, range(10, 101, 10), 0)}"
         )
-    for p in (10, 40):
-        for c in r.bifiltration[p].components[1:3]:
-            where, level = float(x[c.members, 0].mean()), r.noise[p // 10 - 1, 0]
-            print(
-                f"    dtm at {p} %: {c.size} days near {where:.0f}N, gap {c.lifespan:.3f}, noise level {level:.3f}"
-            )
-    for null in ("ar1", "gaussian", "paper"):
-        r = tr.find_regimes(x, null=null)
-        print(f"null {null}: {verdict(r)}; {jets(r, x)}; noise level at 10 % {r.noise[0, 0]:.2f}")
 
 
 def nothing(data):
     pcs = tr.read(data / "era_pcs.nc")
     mjo = tr.read(data / "rmm.74toRealtime.txt", columns=["RMM1", "RMM2"])
-    print("3 PCs:", verdict(tr.find_regimes(pcs[:, :3])))
-    print("4 PCs:", verdict(tr.find_regimes(pcs[:, :4])))
-    print("10 PCs:", verdict(tr.find_regimes(pcs, **QUICK)))
-    print("MJO:", verdict(tr.find_regimes(mjo)))
-    for seed in range(5):
-        print(f"Gaussian, seed {seed}:", verdict(tr.find_regimes(tr.systems.gaussian(seed=seed), **QUICK)))
+    gaussians = {f"Gaussian, seed {seed}": tr.systems.gaussian(seed=seed) for seed in range(5)}
+    for name, x in ({f"{k} PCs": pcs[:, :k] for k in (3, 4, 10)} | {"MJO": mjo} | gaussians).items():
+        print(f"{name}:", tr.find_regimes(x).to_dict()["verdict"])
 
 
 def bins(data):

@@ -23,9 +23,11 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from cases import cases
+import release
+from cases import RELEASE, cases
 
-MEMORY_CAP, ROUNDS, SLOW = 16 * 10**9, 3, 25
+MEMORY_CAP, SLOW = 16 * 10**9, 25
+TOO_SLOW, TOO_LARGE = "past its time cap", "out of memory"
 
 
 def megabytes(key):
@@ -59,31 +61,38 @@ def contend(case, name, file):
 def spawn(title, name, folder):
     # Some systems pin an old BLAS kernel, which would slow the peers.
     env = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
+    env |= release.environment(folder) if name == RELEASE else {}
     command = [sys.executable, __file__, *sys.argv[1:], "--child", title, name, folder]
     done = subprocess.run(command, capture_output=True, text=True, env=env)
-    if done.returncode == -signal.SIGALRM or re.search("MemoryError|bad_alloc", done.stderr):
-        return None
+    if done.returncode == -signal.SIGALRM:
+        return TOO_SLOW
+    if done.returncode == -signal.SIGKILL or re.search("MemoryError|bad_alloc", done.stderr):
+        return TOO_LARGE
     if done.returncode:
         sys.exit(f"{title}, {name}:\n{done.stderr}")
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def race(title, case, folder, slow):
-    """Each contender's time and memory, or None past its cap. `slow` keeps what runs only once."""
+def race(title, case, folder, slow, rounds):
+    """Each contender's time and memory, or why it failed. `slow` keeps what runs only once."""
     results = {name: [] for name in ["ours", *case.rivals]}
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for name, runs in results.items():
             key = case.data, case.rivals.get(name, case.ours)
             runs.append(slow[key] if key in slow else spawn(title, name, folder))
-            if runs[-1] is None or runs[-1][0] > SLOW:
+            if isinstance(runs[-1], str) or runs[-1][0] > SLOW:
                 slow[key] = runs[-1]
-    finished = {name: np.array([run for run in runs if run]) for name, runs in results.items()}
-    return {name: (r[:, 0].min(), r[:, 1].max()) if len(r) else None for name, r in finished.items()}
+    finished = {
+        name: np.array([run for run in runs if not isinstance(run, str)]) for name, runs in results.items()
+    }
+    return {
+        name: (r[:, 0].min(), r[:, 1].max()) if len(r) else results[name][0] for name, r in finished.items()
+    }
 
 
 def show(result):
-    if result is None:
-        return "past its cap"
+    if isinstance(result, str):
+        return result
     return (
         f"{result[0]:.3g} s, {result[1]:.0f} MB"
         if result[0] >= 1
@@ -92,13 +101,18 @@ def show(result):
 
 
 def report(title, case, ours, rivals):
-    ratio = float(min(result[0] if result else case.cap for result in rivals.values()) / ours[0])
+    # A rival that ran out of memory has no time, so it sets no ratio.
+    times = [case.cap if r == TOO_SLOW else r[0] for r in rivals.values() if r != TOO_LARGE]
+    ratio = float(min(times, default=np.inf) / ours[0])
     met = ratio >= case.ratio and ours[1] < case.megabytes
     if title.startswith("growth"):
         met &= all(ours[1] <= 11 * result[1] for result in rivals.values())
     if case.ratio >= 1:
         digits = 2 - (ratio > 10) - (ratio > 100)
-        got, target = f"{'over ' * (not any(rivals.values()))}{ratio:,.{digits}f}x faster", f"{case.ratio:g}x"
+        got, target = (
+            f"{'over ' * (case.cap == min(times, default=0))}{ratio:,.{digits}f}x faster",
+            f"{case.ratio:g}x",
+        )
     else:
         got, target = f"{1 / ratio:.3g}x the time", f"at most {1 / case.ratio:g}x"
     target += f"; {case.megabytes:g} MB" * bool(np.isfinite(case.megabytes))
@@ -113,6 +127,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("pattern", nargs="?", default="")
     parser.add_argument("--shared", type=Path, required=True, help="the folder with data/ and sketch/")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--child", nargs=3, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.child:
@@ -125,11 +140,12 @@ def main():
         subprocess.run(
             ["go", "build", "-C", args.shared / "sketch", "-o", f"{folder}/sketch", "."], check=True
         )
+        release.build(release.FIRST, folder)
         print("| work | toporegimes | beside | ratio | target |\n|---|---|---|---|---|")
         for title, case in cases(args.shared, None).items():
             if re.search(args.pattern, title):
                 np.save(f"{folder}/data.npy", case.data())
-                results = race(title, case, folder, slow)
+                results = race(title, case, folder, slow, args.rounds)
                 met.append(report(title, case, results.pop("ours"), results))
     return 0 if all(met) else f"{met.count(False)} of {len(met)} targets were missed"
 
