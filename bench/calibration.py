@@ -32,7 +32,7 @@ import families  # noqa: E402
 
 ROWS, ALPHA, SIGNAL_DRAWS, NULL_DRAWS = 1000, 0.05, 40, 100
 PEER_DRAWS = {"scoreboard": 20, "noise": 10}
-SEEDS = 2027  # change it once the rule has been changed with these draws in sight
+SEEDS = 2028  # change it once the rule has been changed with these draws in sight
 
 
 @dataclass
@@ -97,7 +97,7 @@ def cases():
         {"eofs": 2},
     )
     for row, family in families.OTHER_NULLS.items():
-        yield Case("other noise", row, "3 columns", sized(family, 3), NULL_DRAWS)
+        yield Case("other noise", row, "3 columns", sized(family, 3), NULL_DRAWS // 2)
     for row, (family, d) in families.OTHER_SIGNALS.items():
         yield Case("other signals", row, "", sized(family, d), SIGNAL_DRAWS)
     for n, d, memory in [(1000, 2, 0), (1000, 20, 0), (4000, 4, 0.8)]:

@@ -36,17 +36,20 @@ const (
 
 // depth is the statistic of the views: the deepest dip in any of them, and how far from
 // Gaussian the rows are. It takes whitened rows, and the search is part of it.
-type depth struct{ *record }
+type depth struct {
+	*record
+	skipDips bool // and score them NaN
+}
 
 func (d depth) measure(_ context.Context, pool *work.Pool, c cloud.Cloud) scores {
 	frame := pursuit.NewFrame(c)
 	found := pursuit.Search(pool, frame)
+	if d.skipDips {
+		return append(scores{depthScore: math.NaN()}, shape(frame, found)...)
+	}
 	deepest := leastScore
 	var s relief.Surveyor
 	for _, axes := range d.directions(frame, found) {
-		if d.NoViews {
-			break
-		}
 		pool.Check()
 		var coordinates [][]float32
 		for _, axis := range axes {

@@ -3,6 +3,7 @@ package regimes
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -109,7 +110,7 @@ func (r *record) search() (pursuit.Frame, pursuit.Found) {
 
 // drawNoise puts Gaussian surrogates through the same search, until they can change nothing.
 func (e *Examination) drawNoise(ctx context.Context, account *work.Account, own scores) {
-	var s statistic = depth{e.record}
+	var s, shapeOnly statistic = depth{e.record, false}, depth{e.record, true}
 	draw := e.Test.surrogates(e.pool, account, e.white)
 	account.Charge(e.pool.Workers() * e.white.N * (12*e.white.Dim + 100))
 	shapes := func(runs []scores) (scale, float64) {
@@ -120,17 +121,22 @@ func (e *Examination) drawNoise(ctx context.Context, account *work.Account, own 
 		s := standardRule{e.Test}.calibrate(noise, own[shapeScores:])
 		return s, s.largest(own[shapeScores:])
 	}
+	// If no dip beats the plateaus, those of one batch of surrogates are enough to describe the noise.
+	settled := e.NoViews || own[depthScore] <= e.flatBar()
 	e.pool.Expect(e.surrogates)
 	runs := drawUntil(e.pool, e.surrogates, func(_, i int) scores {
 		defer e.pool.Advance(1)
+		if i >= drawBatch && settled {
+			return shapeOnly.measure(ctx, e.pool, draw(i))
+		}
 		return s.measure(ctx, e.pool, draw(i))
 	}, func(runs []scores) bool {
 		scale, score := shapes(runs)
-		return e.hopeless(scale.reference, score, e.surrogates) && (e.NoViews || e.hopeless(pick(runs, depthScore), own[depthScore], e.surrogates))
+		return e.hopeless(scale.reference, score, e.surrogates) && (settled || e.hopeless(pick(runs, depthScore), own[depthScore], e.surrogates))
 	})
 	e.pool.Advance(e.surrogates - len(runs))
 	scale, score := shapes(runs)
-	e.noise, e.gaussianP = pick(runs, depthScore), scale.pValue(score)
+	e.noise, e.gaussianP = slices.DeleteFunc(pick(runs, depthScore), math.IsNaN), scale.pValue(score)
 }
 
 // reported returns the surveys whose dips may be features. Without views they only vouch for splits.

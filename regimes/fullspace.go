@@ -102,7 +102,7 @@ func (j *fullSpace) examine(ctx context.Context, i int) {
 	var passed []sightedLoop
 	for _, loop := range detail.Loops {
 		f := newLoop(loop, rows)
-		h := j.hollowIn(f.Parts[0], order.Gather(rows, loop.Filling[:]))
+		h := j.hollowIn(f.Parts[0], order.Gather(rows, loop.Filling[:]), loop.Bar, len(rows))
 		if f.Dip, f.Depth = h.errors, h.depth; j.sight(&f, i, loop.Bar, h.pValue, j.against(h, f.Parts[0], loop.Bar)) {
 			passed = append(passed, sightedLoop{f, loop})
 		}

@@ -10,6 +10,7 @@ import (
 
 	"toporegimes/internal/cloud"
 	"toporegimes/internal/vec"
+	"toporegimes/ph"
 )
 
 // These affect the answer.
@@ -40,7 +41,11 @@ type hollow struct {
 // kernel sums over all the rows. A filament has too few rows at any one place for the weakest
 // point of its rim, which a view takes, to be sure. The centre is that of the triangle that
 // fills the loop, or that of the cycle if it goes round it.
-func (r *record) hollowIn(cycle, filling []int) hollow {
+//
+// A loop that closes early among all the rows is empty, though a knot may pass its centre.
+// Then only its rim has to be sure.
+func (r *record) hollowIn(cycle, filling []int, loop ph.Bar, among int) hollow {
+	isEmpty := among == r.Spread.N && loop.Birth < closedBy*loop.Death
 	corners := cloud.Take(r.Centres, filling)
 	centre, radius := corners.Mean(), 0.0
 	for i := range corners.N {
@@ -66,6 +71,9 @@ func (r *record) hollowIn(cycle, filling []int) hollow {
 			r.addKernel(within, 1, width*radius, e.centre)
 			if r.addKernel(over, 1, width*radius, lid); floats.Sum(over) > floats.Sum(within) {
 				within = over
+			}
+			if isEmpty {
+				clear(within)
 			}
 			excess := floats.SubTo(within, rims[w], within)
 			if errors := r.standardErrors(excess); errors > best.errors {

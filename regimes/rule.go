@@ -119,13 +119,15 @@ func pick(runs []scores, k int) []float64 {
 	return column
 }
 
+// drawBatch is how many draws are taken between looks. It affects only p-values above alpha.
+const drawBatch = 20
+
 // drawUntil takes up to count draws in order, and stops after a batch if they are
 // enough (Besag and Clifford, 1991). The batches do not depend on the workers.
 func drawUntil[T any](pool *work.Pool, count int, draw func(worker, i int) T, enough func([]T) bool) (draws []T) {
-	const batch = 20
 	for len(draws) < count && (draws == nil || !enough(draws)) {
 		from := len(draws)
-		draws = append(draws, make([]T, min(batch, count-from))...)
+		draws = append(draws, make([]T, min(drawBatch, count-from))...)
 		pool.For(len(draws)-from, func(worker, i int) { draws[from+i] = draw(worker, from+i) })
 	}
 	return draws

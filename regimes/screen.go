@@ -53,7 +53,7 @@ func (e *Examination) screen(ctx context.Context) bool {
 func (e *Examination) liveLoops(slice int) (live []liveLoop) {
 	s := e.Slices[slice]
 	for _, loop := range s.Loops[:min(len(s.Loops), screenedBars)] {
-		if h := e.hollowIn(loop.Parts[0], loop.Filling[:]); e.against(h, loop.Parts[0], loop.Bar) == Significant {
+		if h := e.hollowIn(loop.Parts[0], loop.Filling[:], loop.Bar, e.Sizes[slice]); e.against(h, loop.Parts[0], loop.Bar) == Significant {
 			l := liveLoop{Loop: loop, hollow: h, slice: slice}
 			for k, seen := range e.holes {
 				if e.encloses(loop.Parts[0], seen.dip) {

@@ -138,7 +138,7 @@ func (e Examination) Judge(ctx context.Context, noise []Lifespans) (*Verdict, er
 // goes round in a view. Where a space has a loop, peaks must be significant in that same
 // space; where none has, the space that shows the most components gives them.
 func (e *Examination) decide(v *Verdict, full *fullSpace) {
-	v.Loops = slices.Clone(full.loops.features)
+	v.Loops = slices.DeleteFunc(slices.Clone(full.loops.features), e.isBetterInView)
 	basins, views, misses := e.basins, e.basinViews, full.misses
 	inFull := len(v.Loops)
 	var ringed *survey
@@ -179,6 +179,19 @@ func (e *Examination) decide(v *Verdict, full *fullSpace) {
 	}
 	v.number(points(e.pool, e.Points))
 	v.Candidates = e.candidates(v, misses)
+}
+
+// isBetterInView reports whether a loop of the full space should give way to the one hole that
+// it goes round: if other columns blur it, or if the view sees only ground between regimes.
+func (e *Examination) isBetterInView(f Feature) bool {
+	round := slices.DeleteFunc(slices.Clone(e.holes), func(l viewLoop) bool { return !e.encloses(f.Parts[0], l.dip) })
+	if len(round) != 1 {
+		return false
+	}
+	if e.objectionInView(round[0]) == BetweenRegimes {
+		return e.basinsAreReal || e.Spread.Dim == 2
+	}
+	return f.Birth > closedBy*f.Death && round[0].Birth < closedBy*round[0].Death
 }
 
 // stack returns the axes of some views, each view once.

@@ -84,7 +84,7 @@ def test_a_loop_has_a_phase_beside_components():
     x = np.c_[rng.normal(size=(1500, 3)), x, rng.normal(size=1500) + 6 * rng.integers(2, size=1500)]
     r = tr.find_regimes(x)
     assert (len(r.components), len(r.loops)) == (2, 1)
-    assert agreement(r.phase(), angle) >= 0.95  # four columns that are not the loop's blur it
+    assert agreement(r.phase(), angle) >= 0.98
     assert np.array_equal(r.predict_phase(x), r.phase())
     assert r.plot_phase().collections[0].get_offsets().shape == (1500, 2)
 
