@@ -53,6 +53,7 @@ nav:
       - partitions.md
       - cycles.md
       - figures.md
+      - command-line.md
       - lines.md
       - limits.md
       - migrating.md
