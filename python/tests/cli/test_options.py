@@ -67,8 +67,15 @@ def test_a_field_is_embedded_as_principal_components_and_so_are_its_surrogates()
     planted_field(years=4, separation=12)[0].to_netcdf("z.nc")
     _, files = analyse("z.nc --eofs 2 --embed 2")
     b = tr.open("out/result.nc").bifiltration
-    assert (b.points.shape[1], b.method.embedding.lags) == (4, 2)
+    assert list(b.projection.axes()) == ["mode 1 lag 0", "mode 2 lag 0", "mode 1 lag 1", "mode 2 lag 1"]
+    assert b.method.embedding.lags == 2
     assert "composites.png" in files
+
+
+def test_embedded_columns_are_named_for_what_they_hold():
+    save_table("x.csv", a=[3, 1, 4, 1, 5, 9], b=[2.5, 7, 1, 8, 2, 8])
+    first = prepared("x.csv --embed 2 3").data[0].to_series().to_dict()
+    assert first == {"a lag 0": 1, "b lag 0": 8, "a lag 3": 3, "b lag 3": 2.5}
 
 
 def test_advice_names_options_and_no_more_surrogates_are_drawn(capsys, monkeypatch):

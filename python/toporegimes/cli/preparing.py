@@ -58,7 +58,7 @@ def prepare(args: argparse.Namespace) -> Prepared:
     if args.embed is not None:
         series = tr.climate.eofs(data, args.eofs).pcs if reduced else data
         with _about("--embed"):
-            return Prepared(tr.embed(series, *args.embed), data, notes, reduced)
+            return Prepared(_embedded(series, args.embed), data, notes, reduced)
     # A table's columns are easier to compare as anomalies.
     return Prepared(data, data if any(len(part.dims) > 1 for part in parts) else None, notes)
 
@@ -116,6 +116,18 @@ def _check_embedding(given: list[int], width: int) -> None:
             f"--embed would make {lags * width} columns, and the most is {most}; "
             "use fewer lags or --columns or, for a field, --eofs"
         )
+
+
+def _embedded(series: Any, given: list[int]) -> Any:
+    """As a table with named columns, since lags by columns would be taken for a grid."""
+    embedded, columns = tr.embed(series, *given), samples(series).columns
+    if len(columns.dims) != 1:
+        return embedded
+    names = [f"{name} lag {lag}" for lag in embedded["lag"].values for name in columns.names()]
+    table = embedded.drop_vars(["lag", *columns.coords]).stack(
+        delayed=["lag", *columns.dims], create_index=False
+    )
+    return table.rename(delayed="variable").assign_coords(variable=names)
 
 
 def _index(args: argparse.Namespace, anomalies: bool) -> Any:
