@@ -2,6 +2,7 @@ package regimes
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"toporegimes/internal/cloud"
@@ -85,16 +86,7 @@ func (j *fullSpace) examine(ctx context.Context, i int) {
 			continue
 		}
 		f, partners := Feature{Members: order.Gather(rows, split.Members)}, order.Gather(rows, split.Partners)
-		flat, reason := 1.0, NoDip
-		a, b := j.facing(f.Members, partners)
-		if d := j.splitDip(0, j.paths, a, b, j.witnesses); d.survey != nil {
-			if f.Dip, f.Depth, flat = d.Errors, d.depth(), j.flatP(d); flat <= j.Alpha {
-				reason = Significant
-			}
-			if reason == Significant && j.terrain != nil && j.terrain.fall(a, b) <= usualBar {
-				reason = Shadow
-			}
-		}
+		flat, reason := j.weighSplit(&f, partners)
 		if j.sight(&f, i, split.Bar, flat, reason) {
 			j.components.add(f, j.Spread.N, partners)
 		}
@@ -108,6 +100,30 @@ func (j *fullSpace) examine(ctx context.Context, i int) {
 		}
 	}
 	j.loops.add(passed)
+}
+
+// weighSplit gives a side of a split its dip, and returns that dip's p-value and any reason against it.
+func (j *fullSpace) weighSplit(f *Feature, partners []int) (flat float64, reason Reason) {
+	a, b := j.facing(f.Members, partners)
+	flat, reason = 1, NoDip
+	if d := j.splitDip(0, j.paths, a, b, j.witnesses); d.survey != nil {
+		if f.Dip, f.Depth, flat = d.Errors, d.depth(), j.flatP(d); flat <= j.Alpha {
+			reason = Significant
+		}
+	}
+	if j.terrain == nil {
+		return flat, reason
+	}
+	// Other parts of a ring may overlap a section, so a plain enough fall stands by itself.
+	errors, depth := j.terrain.fall(a, b)
+	score := errors - passSelection
+	if alone := score - sectionHandicap - math.Log(float64(j.Spread.N)/float64(len(f.Members)))/tailRate; reason != Significant && alone > max(j.flatBar(), usualBar) {
+		f.Dip, f.Depth = errors, depth
+		return j.flat.pValue(alone), Significant
+	} else if reason == Significant && score <= usualBar {
+		return flat, Shadow
+	}
+	return flat, reason
 }
 
 // sight records a bar that outlives the noise, with the p-value of its dip and any reason

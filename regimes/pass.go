@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"toporegimes/density"
+	"toporegimes/internal/cloud"
 )
 
 // These affect the answer.
@@ -37,8 +38,8 @@ func (r *record) newTerrain(ctx context.Context) *terrain {
 	return &terrain{r, newGraph(r.pool, account, r.Spread), estimate.Ranking(false)}
 }
 
-// pass returns the middle of the sparsest step on the densest way between two rows, or nil
-// if there is no way.
+// pass returns the middle of the sparsest step on the densest way between two rows, or of the
+// two themselves if there is no way.
 func (t *terrain) pass(a, b int) []float64 {
 	const unreached = -1
 	parent := slices.Repeat([]int32{unreached}, t.N)
@@ -49,6 +50,7 @@ func (t *terrain) pass(a, b int) []float64 {
 		}
 		return v
 	}
+	middle := func(a, b int) []float64 { return cloud.Take(t.Spread, []int{a, b}).Mean() }
 	from, to := t.PointOf[a], t.PointOf[b]
 	for _, row := range t.descent {
 		v := t.PointOf[row]
@@ -60,33 +62,34 @@ func (t *terrain) pass(a, b int) []float64 {
 				continue
 			}
 			if parent[find(v)] = find(w); min(parent[from], parent[to]) != unreached && find(from) == find(to) {
-				middle := floats.AddTo(make([]float64, t.Spread.Dim), t.Spread.Row(row), t.Spread.Row(int(t.Rows[w])))
-				return floats.ScaleTo(middle, 0.5, middle)
+				return middle(row, int(t.Rows[w]))
 			}
 		}
 	}
-	return nil
+	return middle(a, b)
 }
 
-// fall scores the fall in density from the lower of two rows to the pass between them.
-func (t *terrain) fall(a, b int) float64 {
+// fall returns the fall in density from the lower of two rows to the pass between them, in
+// standard errors and as a part of the density there.
+func (t *terrain) fall(a, b int) (errors, depth float64) {
 	t.pool.Check()
 	pass := t.pass(a, b)
-	if pass == nil {
-		return math.Inf(1)
-	}
-	best, distance := 0.0, min(floats.Distance(pass, t.Spread.Row(a), 2), floats.Distance(pass, t.Spread.Row(b), 2))
+	distance := min(floats.Distance(pass, t.Spread.Row(a), 2), floats.Distance(pass, t.Spread.Row(b), 2))
 	for _, width := range passWidths {
-		least := math.Inf(1)
+		least, part := math.Inf(1), 0.0
 		for _, peak := range []int{a, b} {
 			excess := make([]float64, t.Spread.N)
 			t.addKernel(excess, 1, width*distance, t.Spread.Row(peak), peak)
-			t.addKernel(excess, -1, width*distance, pass)
-			least = min(least, t.standardErrors(excess))
+			height := floats.Sum(excess)
+			if t.addKernel(excess, -1, width*distance, pass); t.standardErrors(excess) < least {
+				least, part = t.standardErrors(excess), floats.Sum(excess)/height
+			}
 		}
-		best = max(best, least)
+		if least > errors {
+			errors, depth = least, part
+		}
 	}
-	return best - passSelection
+	return errors, depth
 }
 
 // parts reports whether some basins of the views are peaks of the full space too, and not
@@ -97,7 +100,7 @@ func (t *terrain) parts(basins []basin) bool {
 	}
 	apart := 0
 	for _, b := range basins[1:] {
-		if t.fall(densest(basins[0]), densest(b)) > apartScore {
+		if errors, _ := t.fall(densest(basins[0]), densest(b)); errors-passSelection > apartScore {
 			apart++
 		}
 	}

@@ -45,7 +45,7 @@ class Bifiltration(RankedCloud):
     missing : int
         How many rows were left out for a missing value.
     density_approximate : bool
-        Whether the kernel density was summed on a grid. Persistence is always exact.
+        Whether the kernel density was approximate, to within 1e-3. Persistence is always exact.
     patterns : DataArray or None
         The EOFs, if `eofs` was given.
     method, projection
