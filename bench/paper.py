@@ -38,7 +38,7 @@ def lorenz96_regimes(b):
 def jet_composites(r, x, folder):
     """Figure 20, from the two EOF patterns, since the wind fields are not published."""
     patterns = xr.concat([xr.load_dataarray(file) for file in sorted(folder.glob("*EOF?_*.nc"))], "variable")
-    pcs = r.composite(x - x.mean("time"), core=True).isel(variable=[1, 2]).drop_vars("variable")
+    pcs = r.composite(x - x.mean("time"), core=True).isel(variable=[1, 2]).drop_vars(["variable", "rows"])
     wind = xr.dot(pcs, patterns, dim="variable").assign_attrs(
         long_name="850 hPa zonal wind anomaly", units="m/s"
     )

@@ -154,7 +154,8 @@ def wheel(page, x, y):
 def drag_out(page, x, y):
     page.mouse.move(x, y)
     page.mouse.down()
-    page.mouse.move(x - 300, y + 30, steps=3)
+    for shift in (40, 80, 300):
+        page.mouse.move(x - shift, y + shift / 10)
     page.mouse.up()
 
 
@@ -175,9 +176,10 @@ def middle(page):
 def test_the_slider_keeps_the_camera(page, gesture):
     choose(page, PLAIN, TAGS, LONG)
     slide(page, 0)
+    page.wait_for_timeout(600)  # plotly holds the camera for half a second after it draws
     before = page.evaluate(CAMERA)
     gesture(page, *middle(page))
-    page.wait_for_function(f"Math.abs({CAMERA}.x - {before['x']}) > 0.01")
+    page.wait_for_function(f"Math.abs({CAMERA}.x - {before['x']}) > 0.01", timeout=10_000)
     moved = None
     while moved != (moved := page.evaluate(CAMERA)):  # it glides
         page.wait_for_timeout(150)

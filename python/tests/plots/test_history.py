@@ -42,7 +42,7 @@ def test_every_row_has_a_cell_of_its_own_in_order(frequency, count, shape):
     labels = labelled(pd.date_range("2001-03-01", periods=count, freq=frequency))
     cells = page(labels)[0]
     assert np.array_equal(cells[cells >= 0], labels)
-    assert len(cells) == shape[0] and cells.shape[1] == shape[1]
+    assert cells.shape == shape
 
 
 def test_gaps_members_forecasts_and_plain_rows_keep_every_label():

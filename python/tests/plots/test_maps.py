@@ -10,7 +10,7 @@ from fields import cells, curvilinear
 from matplotlib.colors import to_hex
 
 import toporegimes as tr
-from toporegimes._export.panels import globe
+from toporegimes._export.panels.coasts import coastlines
 
 pytestmark = pytest.mark.filterwarnings("ignore:the maps have no coastlines")
 
@@ -113,7 +113,7 @@ def test_a_map_has_units_shares_and_stippling_on_any_projection():
 
 
 def test_coastlines_are_drawn_in_their_place():
-    if not len(globe.coastlines(fine=False)):
+    if not len(coastlines(fine=False)):
         pytest.skip("cartopy's data is absent; make test installs it")
     ax = tr.plots.composites(gridded(*ATLANTIC))[0]
     coast = next(line for line in ax.lines if to_hex(line.get_color()) == "#222222").get_xydata()
@@ -150,6 +150,18 @@ def test_each_variable_and_level_has_a_row_and_a_scale():
     axes = tr.plots.composites(both, marked=both > 0)
     keys = [ax.get_ylabel() for ax in axes[0].figure.figure.axes if ax not in list(axes)]
     assert len(axes) == 6 and sorted(keys) == ["t (K)", "z, 250 hPa (m)", "z, 500 hPa (m)"]
+
+
+def test_blank_and_constant_fields_draw():
+    z = gridded(*ATLANTIC)
+    for field in (z.where(z.regime == 0), z * np.nan, z * 0, z.isel(lat=[0]), z.isel(lat=[0, 1], lon=[0, 1])):
+        tr.plots.composites(field)[0].figure.canvas.draw()
+
+
+def test_a_slight_anomaly_looks_slight():
+    x = np.random.default_rng(0).normal(size=(400, 2)) * [1, 50] + np.repeat([[0, 0], [900, 0]], 200, axis=0)
+    low, high = tr.kmeans(x, 2, starts=1, surrogates=0).plot_composites()[1].get_ylim()
+    assert low < -45 and high > 45
 
 
 def test_unlike_units_never_share_an_axis():

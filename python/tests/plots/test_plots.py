@@ -3,6 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from clouds import blobs, cloud
+from fields import heights
 from matplotlib.colors import to_hex
 
 import toporegimes as tr
@@ -113,6 +114,12 @@ def test_the_summary_has_the_panels_that_a_result_allows():
     ring = np.c_[np.cos(angle), np.sin(angle)] + np.random.default_rng(0).normal(0, 0.1, (600, 2))
     cycle = titles(tr.find_regimes(ring, surrogates=19))
     assert "Phase round loop 0" in cycle and "transition" not in cycle
+
+
+def test_the_composite_of_a_core_has_the_share_of_its_regime():
+    r = tr.find_regimes(heights(), eofs=2, surrogates=19)
+    titles = [ax.get_title() for ax in r.plot_composites(core=True)]
+    assert titles == [f"regime {k} ({share:.0%})" for k, share in enumerate(r.occurrence().values)]
 
 
 def test_a_single_point_can_be_drawn():

@@ -35,7 +35,5 @@ class Drawing(Partition):
         """As `Partition.plot_composites`, over all the rows of each regime or its `core` only."""
         if not core:
             return Partition.plot_composites(self, field, fdr=fdr, axes=axes)
-        means = _export.sheet.regime_means(self._cores(), field, fdr)
-        return plots.composites(
-            means.values.assign_coords(share=self.occurrence()), marked=means.marked, axes=axes
-        )
+        means = _export.sheet.core_means(self, self._cores(), field, fdr)
+        return plots.composites(means.values, marked=means.marked, axes=axes)

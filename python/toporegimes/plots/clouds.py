@@ -28,7 +28,7 @@ def draw_slice(s: Slice, given: Axes | None, components: int | None, loops: int 
 
 
 def draw_density(b: Bifiltration, given: Axes | None) -> Axes:
-    cloud, levels = slices.ranked_cloud(b), round_values(*extent(b.row_density, 1e-9), 16)
+    cloud, levels = slices.ranked_cloud(b), round_values(*extent(b.row_density, 0), 16)
     key = Key("density", levels, shades("viridis", len(levels) - 1))
     layers = np.digitize(b.row_density[b.ranking], levels[1:-1])
     # Layers of rising density keep the dense core in view.

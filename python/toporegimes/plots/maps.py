@@ -11,10 +11,11 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from .._export.palette import SLATE
-from .._export.panels.composites import Row
+from .._export.panels.coasts import has_cartopy
 from .._export.panels.composites import composites as describe
-from .._export.panels.globe import RADIUS, Chart, has_cartopy
+from .._export.panels.globe import RADIUS, Chart
 from .._export.panels.marks import Line, Mark, pieces
+from .._export.panels.rows import Row
 from .render import draw, draw_heading, draw_key, draw_marks
 from .style import literal, many_axes, new_figure, one_axes
 

@@ -9,9 +9,9 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from .._export.palette import SLATE
-from .._export.panels.composites import Row
-from .._export.panels.globe import has_cartopy
+from .._export.panels.coasts import has_cartopy
 from .._export.panels.marks import Panel
+from .._export.panels.rows import Row
 from .._export.sheet import Means, Sheet
 from .._results.partition import Partition
 from .maps import columns_for, draw_row, height_of
@@ -25,7 +25,7 @@ _FEWEST_COLUMNS = 3  # so that one or two composites are not blown up
 
 def draw_summary(p: Partition, means: Means) -> Figure:
     sheet = Sheet.of(p, means, plain=not has_cartopy())
-    top = sheet.evidence + (sheet.transitions or sheet.lifespans)
+    top = [*sheet.evidence, *(sheet.transitions or sheet.lifespans)]
     bands: list[Any] = [
         band for band in (top, *sheet.composites, sheet.history, *sheet.phases[:_LOOPS]) if band
     ]

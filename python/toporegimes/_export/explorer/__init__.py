@@ -26,7 +26,7 @@ def write_page(
     sheet, rows, judged = Sheet.of(p, Means(means, marked)), listed_rows(p), isinstance(p, Regimes)
     groups = {
         "evidence": sheet.evidence,
-        "history": sheet.history[1:] + sheet.transitions,
+        "history": [*sheet.history[1:], *sheet.transitions],
         "phases": [panel for pair in sheet.phases for panel in pair],
     } | {f"composites-{k}": row.panels for k, row in enumerate(sheet.composites)}
     data = {

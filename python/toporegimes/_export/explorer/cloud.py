@@ -69,4 +69,4 @@ def _slices(r: Regimes, whole: slices.Cloud, rows: Integers) -> list[dict[str, A
 def _slice(title: str, p: Partition, drawn: Integers, size: int | None) -> dict[str, Any]:
     size = size or int((p.row_labels >= 0).sum())
     note = f"{size} {unit(p.layout)}s" + f", of which {len(drawn)} are drawn" * (len(drawn) < size)
-    return {"title": title, "note": note, "count": len(drawn), "loops": []}
+    return {"title": title, "note": f"{note}.", "count": len(drawn), "loops": []}

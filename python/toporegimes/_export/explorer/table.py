@@ -18,7 +18,7 @@ _MEANINGS = {
     "what": "A peak is a state that the data favours. A loop is a path round states that it avoids.",
     "share": "The part of all the {unit}s that belong to it, with a 95% interval if the record allows one.",
     "{unit}s": "How many belong to it. Each goes to the peak that it lies under, or to the nearest loop or centre.",
-    "mean spell": "How many {unit}s in a row it lasts, on average. A spell stops at a gap in the record.",
+    "mean spell": "For how many {unit}s it lasts, on average. A spell stops at a gap in the record.",
     "period": "The time for one turn, if the flow goes round.",
     "dip": "How far the density falls from the peak to its pass, or from a loop's rim to its hole.",
     "p": "The chance that noise would show as much, allowing for every view and threshold that was searched.",

@@ -105,7 +105,7 @@ def _by_season(rows: Layout) -> Calendar | None:
     starts = columns - (dates.day.values - 1) / step * (step < _UNITS["month"][0])
     ticks = {float(np.median(starts[months == m])): _MONTHS[m] for m in present}
     period = "winter (the year of its January)" if straddles else "year"
-    named = {year - years.min(): f"{year:.0f}" for year in _ticks(years.min(), years.max())}
+    named = {year - years.min(): f"{year:.0f}" for year in ticks_within(years.min(), years.max())}
     years, columns = np.resize(years, rows.size), np.resize(columns, rows.size)
     down = _members(rows, span, f"{years.min()} to {years.max()}") or Axis(period, ticks=named)
     return Calendar(members * span + years - years.min(), columns, years, period, Axis(ticks=ticks), down)
@@ -127,13 +127,14 @@ def _wrapped(rows: Layout, dated: bool) -> Calendar:
     period = f"{name}, in {parts} equal parts"
     if length <= _ONE_LINE:
         across = Axis(
-            name, ticks={int(np.abs(at - t).argmin()): f"{t:g}" for t in _ticks(at.min(), at.max())}
+            name, ticks={int(np.abs(at - t).argmin()): f"{t:g}" for t in ticks_within(at.min(), at.max())}
         )
         return Calendar(members, places, periods, period, across, _members(rows, 1) or Axis(ticks={}))
     width = int(round_values(0, 2 * np.sqrt(length), 1)[-1])
     span = -(-length // width)
     starts = Axis(
-        f"{name} at the start of the line", ticks={i: f"{at[int(i) * width]:g}" for i in _ticks(0, span - 1)}
+        f"{name} at the start of the line",
+        ticks={i: f"{at[int(i) * width]:g}" for i in ticks_within(0, span - 1)},
     )
     lines = members * span + places // width
     return Calendar(
@@ -144,7 +145,8 @@ def _wrapped(rows: Layout, dated: bool) -> Calendar:
 def _by_lead(rows: Layout) -> Calendar:
     """A line for each forecast."""
     lines, starts = rows.members(), rows.shape[-2] if len(rows.dims) > 2 else rows.size // rows.shape[-1]
-    across, down = Axis(f"lead, in {unit(rows)}s from the first"), Axis("forecast")
+    across = Axis(f"lead, in {unit(rows)}s from the first")
+    down = Axis("forecast", ticks={line: f"{line:g}" for line in ticks_within(0, lines.max())})
     return Calendar(
         lines, np.arange(rows.size) % rows.shape[-1], (lines % starts).astype(float), "start", across, down
     )
@@ -159,7 +161,7 @@ def _members(rows: Layout, span: int, years: str = "") -> Axis | None:
     return Axis(f"member, each {years}" if years else "member", ticks=ticks) if len(runs) > 1 else None
 
 
-def _ticks(least: float, most: float) -> list[float]:
+def ticks_within(least: float, most: float) -> list[float]:
     """Whole numbers, if the ends are."""
     ticks = round_values(least, most if most > least else least + 1, 7).tolist()
     return [t for t in ticks if least <= t <= most and (t % 1 == 0 or least % 1 or most % 1)]

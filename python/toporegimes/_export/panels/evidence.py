@@ -15,7 +15,7 @@ from .. import advice
 from ..palette import GREY, INK, PALE, SLATE, WHITE, colour, legible_on
 from ..provenance import plural
 from . import frames
-from .marks import Area, Axis, Dots, Line, Mark, Panel, Text, band, joined
+from .marks import Area, Axis, Dots, Line, Mark, Panel, Text, band, joined, runs
 from .names import loop_colour, with_shares
 from .relief import Relief
 from .slices import Cloud
@@ -152,8 +152,7 @@ def _curve(title: str, cloud: Cloud, relief: Relief, marks: list[Mark], note: st
 
 def _under(relief: Relief, regime: int, shade: str, label: str = "") -> Area:
     """The stretches of a curve that a regime owns."""
-    ends = np.flatnonzero(np.diff(relief.owners == regime, prepend=False, append=False)).reshape(-1, 2)
-    stretches = [slice(max(start - 1, 0), end) for start, end in ends]
+    stretches = [slice(max(start - 1, 0), end) for start, end in runs(relief.owners == regime)]
     return Area(joined(band(relief.places[s, 0], 0, relief.heights[s]) for s in stretches), shade, label)
 
 

@@ -22,6 +22,7 @@ from .names import column_labels
 _TRIED = 5  # the columns among which pairs are tried
 _SAMPLE = 2000  # the rows on which a frame is scored
 _APART = 0.9  # regimes show if this part of each one's rows have a neighbour of their own kind
+_AS_GOOD = 0.97  # at this part, the nearest columns stand in for the view in which the test found them
 _OPEN = 0.4  # a loop shows if its hole keeps this part of its width
 _NEARLY = 0.75  # where nothing shows them, columns need only this part of the score of a mixture
 
@@ -73,9 +74,10 @@ def widened(frame: Floats) -> Floats:
 def for_regimes(points: Floats, regimes: Integers, view: Floats | None, *, solid: bool) -> Floats:
     """Where labelled rows lie most apart, given the `view` in which they were labelled."""
     span = np.eye(points.shape[1]) if view is None else spanning(view)
-    if len(span) <= 2:
-        return span
     groups = [np.flatnonzero(regimes == k) for k in np.unique(regimes[regimes >= 0])]
+    if len(span) <= 2:
+        columns = np.eye(points.shape[1])[np.sort(np.argsort(-(span**2).sum(axis=0))[: len(span)])]
+        return columns if groups[1:] and _apartness(points, regimes, columns) >= _AS_GOOD else span
     centres = np.array([points[rows].mean(axis=0) for rows in groups])
     # The rows only choose the axes that the centres leave open.
     spread = np.vstack([centres - centres.mean(axis=0), 1e-4 * points[thin(join(groups), _SAMPLE)]])

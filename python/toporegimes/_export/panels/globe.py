@@ -1,26 +1,28 @@
 """Maps: a projection that suits the sector, a mesh to contour on, and the lines that place it on Earth."""
 
-import importlib
-import importlib.util
-import warnings
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import xarray as xr
+from matplotlib.path import Path
 from scipy.interpolate import LinearNDInterpolator
 from scipy.spatial import ConvexHull, Delaunay, KDTree
 
 from ..._data.axes import degrees, find
 from ..._types import Floats
 from ..palette import GREY, INK, SLATE
-from .marks import Axis, Line, Mark, Text, extent, joined
+from .coasts import coastlines
+from .marks import Axis, Line, Mark, Text, extent, joined, pieces
 
 RADIUS = 6_371_000.0  # of the Earth, in metres
 _WIDEST = 100  # degrees from its centre that an azimuthal map may reach
 _TROPICAL = 40  # a sector within this latitude of the equator is hardly bent, and is drawn flat
+_CIRCLING, _REGIONAL = (
+    270,
+    60,
+)  # degrees of longitude: a wider sector goes round a pole, and a narrower has finer coasts
 _RESAMPLED = 160  # cells along each side of the mesh for scattered values
 _GRATICULE = (1, 2, 5, 10, 20, 30, 60, 90)  # the steps, in degrees
 
@@ -63,7 +65,7 @@ class Map:
         known = np.isfinite(lon + lat)
         west, east = _sector(lon[known])
         middle, south, north = (west + east) / 2, lat[known].min(), lat[known].max()
-        circling = east - west > 270
+        circling = east - west > _CIRCLING
         pole = 90.0 if north + south > 0 else -90.0
         chart = Chart(0.0, pole) if circling else Chart(middle, (south + north) / 2)
         reach = np.linalg.norm(chart.project(lon[known], lat[known]), axis=1).max()
@@ -90,46 +92,44 @@ class Map:
 
     def surround(self, mesh: Floats) -> tuple[tuple[Axis, Axis], list[Mark]]:
         """The axes of the map, and the coastlines and graticule that go over it."""
-        from matplotlib.path import Path as Outline
-
-        known = np.isfinite(self.lon + self.lat)
-        flat, (west, east), lat = self.chart.latitude is None, _sector(self.lon[known]), self.lat[known]
+        known, flat = np.isfinite(self.lon + self.lat), self.chart.latitude is None
+        (west, east), lat = _sector(self.lon[known]), self.lat[known]
         places = mesh.reshape(-1, 2) if flat else self.places[known]
         rim = places[ConvexHull(places, qhull_options="QJ").vertices]
-        outline, size = Outline(rim), np.ptp(rim, axis=0)
-
-        def inside(lon: Any, lat: Any) -> Floats:
-            line = self.chart.project(lon, lat)
-            torn = np.abs(np.diff(line[:, 0], prepend=line[:1, 0])) > size[0] / 2
-            line[torn | ~outline.contains_points(line, radius=0.004 * size.min())] = np.nan
-            return line[~(np.isnan(line[:, 0]) & np.isnan(np.roll(line[:, 0], 1)))]
-
-        coasts = Line(inside(*coastlines(fine=east - west < 60).T), INK, width=0.6)
-        meridians, parallels = (
-            _steps(west, east, 4 if east - west < 300 else 6),
-            _steps(lat.min(), lat.max(), 4),
-        )
-        if flat:
-            across = {
-                lon - self.chart.origin: _bearing((lon + 180) % 360 - 180, "E", "W") for lon in meridians
-            }
-            up = {lat: _bearing(lat, "N", "S") for lat in parallels}
-            limits = [(float(x.min()), float(x.max())) for x in places.T]
-            return (Axis("", limits[0], across), Axis("", limits[1], up)), [coasts]
-        polewards = np.linspace(-89, 89, 713) * np.sign(self.chart.latitude or 1)
-        lines = {_bearing((lon + 180) % 360 - 180, "E", "W"): inside(lon, polewards) for lon in meridians}
-        rings = {
-            _bearing(lat, "N", "S"): inside(np.linspace(west - 2, east + 2, 721), lat)
-            for lat in parallels
-            if abs(lat) < 90
+        inside = partial(_clipped, self.chart, rim)
+        coasts = Line(inside(*coastlines(fine=east - west < _REGIONAL).T), INK, width=0.6)
+        circling = east - west > _CIRCLING
+        meridians = {
+            x: _bearing((x + 180) % 360 - 180, "E", "W") for x in _steps(west, east, 6 if circling else 4)
         }
+        parallels = {y: _bearing(y, "N", "S") for y in _steps(lat.min(), lat.max(), 4)}
+        if flat:
+            across = Axis(
+                "", extent(rim[:, 0], 0), {x - self.chart.origin: name for x, name in meridians.items()}
+            )
+            return (across, Axis("", extent(rim[:, 1], 0), parallels)), [coasts]
+
+        polewards, eastwards = (
+            np.linspace(-89, 89, 713) * np.sign(self.chart.latitude or 1),
+            np.linspace(west - 2, east + 2, 721),
+        )
+        rays = {name: inside(x, polewards) for x, name in meridians.items()}
+        rings = {name: inside(eastwards, y) for y, name in parallels.items() if abs(y) < 90}
         marks: list[Mark] = [
-            Line(joined([*lines.values(), *rings.values()]), GREY, dash="dot", width=0.5),
+            Line(joined([*rays.values(), *rings.values()]), GREY, dash="dot", width=0.5),
             coasts,
+            Line(np.vstack([rim, rim[:1]]), SLATE, width=0.8),
+            *_edge_labels(rays if circling else rays | rings, np.ptp(rim, axis=0).max()),
         ]
-        marks.append(Line(np.vstack([rim, rim[:1]]), SLATE, width=0.8))
-        marks += _edge_labels(lines | (rings if east - west < 300 else {}), size.max())
-        return (Axis("", extent(rim[:, 0], 0.13), {}), Axis("", extent(rim[:, 1], 0.11), {})), marks
+        return (Axis("", extent(rim[:, 0], 0.15), {}), Axis("", extent(rim[:, 1], 0.11), {})), marks
+
+
+def _clipped(chart: Chart, rim: Floats, lon: Any, lat: Any) -> Floats:
+    """The parts of a line that lie within a map's rim, broken where they leap from one side to the other."""
+    line, size = chart.project(lon, lat), np.ptp(rim, axis=0)
+    leaps = np.abs(np.diff(line[:, 0], prepend=line[:1, 0])) > size[0] / 2
+    line[leaps | ~Path(rim).contains_points(line, radius=0.004 * size.min())] = np.nan
+    return joined(pieces(line))
 
 
 def horizontal(field: xr.DataArray) -> list[str]:
@@ -197,32 +197,3 @@ def _edge_labels(lines: dict[str, Floats], size: float) -> list[Mark]:
             if all((np.abs(point - other.point) > size * np.array([0.13, 0.06])).any() for other in labels):
                 labels.append(Text(point, name, SLATE))
     return list(labels)
-
-
-def has_cartopy() -> bool:
-    return importlib.util.find_spec("cartopy") is not None
-
-
-def coastlines(*, fine: bool) -> Floats:
-    """Natural Earth's, from cartopy's folders. They are never downloaded, since that can hang."""
-    if has_cartopy():
-        config = importlib.import_module("cartopy").config
-        for scale in ("50m", "110m") if fine else ("110m", "50m"):
-            for folder in (config["pre_existing_data_dir"], config["data_dir"]):
-                if (
-                    file := Path(folder, f"shapefiles/natural_earth/physical/ne_{scale}_coastline.shp")
-                ).is_file():
-                    return _read(file.resolve())
-        warnings.warn(
-            "the maps have no coastlines, since cartopy has not got their data; "
-            "run `cartopy_feature_download physical`, or install cartopy_offlinedata from conda-forge",
-            stacklevel=2,
-        )
-    return np.empty((0, 2))
-
-
-@cache
-def _read(file: Path) -> Floats:
-    reader, shapely = (importlib.import_module(name) for name in ("cartopy.io.shapereader", "shapely"))
-    lines = shapely.segmentize(shapely.get_parts(list(reader.Reader(file).geometries())), 0.5)
-    return joined(map(shapely.get_coordinates, lines))

@@ -7,7 +7,7 @@ import numpy as np
 from ..._results.partition import Partition
 from ..._types import Floats, Integers
 from ..palette import INK, PALE, colour, legible_on, shades
-from .calendar import Calendar, calendar, unit
+from .calendar import Calendar, calendar, ticks_within, unit
 from .marks import Area, Axis, Cells, Dots, Line, Mark, Panel, Text, band, extent, joined
 from .names import shares, with_shares
 
@@ -95,8 +95,9 @@ def occurrence(p: Partition) -> Panel:
         (-0.05, _LANE * p.count - 0.15),
         ticks if p.count <= _NUMBERED else {},
     )
+    named = {tick: f"{tick:g}" for tick in ticks_within(periods[0], periods[-1])}
     note = "Shading: 95% intervals that allow for persistence."
-    return Panel("How often each regime occurred", (Axis(page.period, across), up), marks, note)
+    return Panel("How often each regime occurred", (Axis(page.period, across, named), up), marks, note)
 
 
 def transitions(p: Partition) -> Panel:
@@ -116,7 +117,9 @@ def transitions(p: Partition) -> Panel:
             marks.append(Text(np.array([j, i]), text, legible_on(colours[codes[i, j]])))
     step, last = unit(p.layout), p.count - 0.5
     axes = Axis(f"regime of the next {step}", (-0.5, last), ticks), Axis("regime now", (last, -0.5), ticks)
-    return Panel("Chance of each transition (%)", axes, marks, "Each row sums to 100.", aspect=1)
+    return Panel(
+        "Chance of each transition (%)", axes, marks, "From left to right they sum to 100.", aspect=1
+    )
 
 
 def _check(p: Partition) -> None:

@@ -109,8 +109,10 @@ def _reading(r: Regimes) -> str:
     notes = []
     if views:
         notes.append(f"The evidence for the bars at the top lies {listed(views)}, not in these lifespans.")
+    if _levels(r) is None and any(r.found.sightings):
+        notes.append("The evidence for what is ringed is its dip in density.")
     if _levels(r) is None:
-        notes.append("The verdict does not rest on a noise level, so none is drawn.")
+        notes.append("The verdict needed no noise level.")
     if not r.significant:
         notes.append("Nothing is significant.")
     small = "fewer than 4 rows" if r.test.null == "paper" else "under 1% of the rows"

@@ -111,8 +111,12 @@ def joined(pieces: Iterable[Any], axes: int = 2) -> Floats:
 
 def pieces(points: Floats) -> list[Floats]:
     """The inverse of `joined`."""
-    parts = np.split(points, np.flatnonzero(np.isnan(points[:, 0])))
-    return [kept for part in parts if len(kept := part[~np.isnan(part[:, 0])])]
+    return [points[start:end] for start, end in runs(~np.isnan(points[:, 0]))]
+
+
+def runs(chosen: Any) -> Integers:
+    """The start and end of each stretch of true values."""
+    return np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
 
 
 def band(x: Any, low: Any, high: Any) -> Floats:
@@ -132,5 +136,5 @@ def extent(values: Any, margin: float = 0.05) -> tuple[float, float]:
     """Limits that leave some room round values."""
     finite = np.asarray(values, float)[np.isfinite(values)]
     least, most = (finite.min(), finite.max()) if finite.size else (0, 0)
-    room = margin * (most - least) or 1
+    room = margin * (most - least) if most > least else 1
     return float(least - room), float(most + room)

@@ -32,16 +32,21 @@ def _by_phase(r: Regimes, loop: int, cloud: Cloud, rows: Integers) -> list[Mark]
     ]
 
 
-def in_cloud(r: Regimes, loop: int, cloud: Cloud) -> Panel:
+def cycle(r: Regimes, loop: int, cloud: Cloud) -> list[Panel]:
+    """The phase in the cloud and, if the flow goes round, in time."""
+    return [_in_cloud(r, loop, cloud), *([_in_time(r, loop)] if period_text(r, loop) else [])]
+
+
+def _in_cloud(r: Regimes, loop: int, cloud: Cloud) -> Panel:
     marks = [*_by_phase(r, loop, cloud, cloud.in_sight()), Line(cloud.cycle(r.loops[loop]), INK, width=1)]
     period = period_text(r, loop)
     note = f"One turn takes {period}." if period else "The flow does not go round it, so it has no period."
     return Panel(f"Phase round loop {loop}", cloud.axes, marks, note)
 
 
-def in_time(r: Regimes, loop: int) -> Panel:
+def _in_time(r: Regimes, loop: int) -> Panel:
     """The start of a long record, so that single turns can be seen."""
-    shown = int(np.fmin(_TURNS * r.loops[loop].period, min(r.layout.size, _STEPS)))
+    shown = int(min(_TURNS * r.loops[loop].period, r.layout.size, _STEPS))
     rows = np.arange(shown)
     up = Axis("phase", (-0.2, 6.5), {angle: phase_name(angle) for angle in np.linspace(0, 2 * np.pi, 5)})
     cloud = Cloud(np.column_stack([rows, r.row_phase(loop)[rows]]), (along_record(r.layout, shown), up))

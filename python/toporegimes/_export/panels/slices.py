@@ -95,15 +95,17 @@ def _is_seen(r: Regimes, loop: int, threshold: float) -> bool:
 
 
 def telling_slice(r: Regimes) -> int:
-    """The place of the tightest slice that shows as many of the regimes as any does."""
+    """The place of the tightest slice that shows as many of the regimes as any does, and holds the cycles."""
     sizes = np.bincount(r.row_labels + 1, minlength=r.count + 1)[1:]
 
-    def showing(threshold: float, s: Slice) -> int:
+    def showing(threshold: float, s: Slice) -> tuple[int, bool]:
         held = np.bincount(r.row_labels[s.rows] + 1, minlength=r.count + 1)[1:] >= _SHOWING * sizes
-        return int(held.sum()) + sum(_is_seen(r, k, threshold) for k in range(len(r.loops)))
+        seen = sum(_is_seen(r, k, threshold) for k in range(len(r.loops)))
+        return int(held.sum()) + seen, all(loop.threshold <= threshold for loop in r.loops)
 
     b = r.bifiltration
-    return int(np.argmax(list(map(showing, b.thresholds, b)))) if r.significant else len(b) - 1
+    scores = list(map(showing, b.thresholds, b))
+    return scores.index(max(scores)) if r.significant else len(b) - 1
 
 
 def loop_lines(r: Regimes, cloud: Cloud, threshold: float) -> list[Line]:

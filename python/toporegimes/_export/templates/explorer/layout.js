@@ -2,7 +2,6 @@
 
 const LETTER = 7.5; // the width of one, in pixels
 const SOLID_LABEL = 22; // the most letters that fit along an axis in three dimensions
-const CAMERA = { eye: { x: 0.85, y: -1.85, z: 0.65 }, center: { x: 0, y: 0, z: -0.12 } };
 
 function flatAxis({ label, limits, ticks }, pixels, framed) {
   const named = ticks && { tickvals: ticks.map(([place]) => place), ticktext: ticks.map(([, text]) => wrapped(text, 20)) };
@@ -36,6 +35,12 @@ function axisNotes({ axes }) {
   return axes.length < 3 ? [] : axes.flatMap(({ label }, k) => (fitsSolid(label) ? [] : [`${"xyz"[k]}: ${label}.`]));
 }
 
+/** Far enough back for the axes' labels to fit, which is further in a narrow plot. */
+function firstCamera(width, height) {
+  const back = Math.max(1.05, (1.25 * height) / width);
+  return { eye: { x: 0.85 * back, y: -1.85 * back, z: 0.65 * back }, center: { x: 0, y: 0, z: -0.12 } };
+}
+
 function annotation({ point: [x, y, z], text, colour, ground }) {
   const box = ground ? { bgcolor: ground, bordercolor: "white", borderpad: 2 } : {};
   return { x, y, z, text: escaped(text), font: { color: colour, size: 11 }, showarrow: false, ...box };
@@ -48,7 +53,7 @@ function layout(panel, { width, height }, camera) {
   const common = { width, height, uirevision, showlegend: false, font: { color: "#222" }, hovermode: "closest" };
   if (panel.axes.length === 3) {
     const [xaxis, yaxis, zaxis] = panel.axes.map(solidAxis);
-    const scene = { xaxis, yaxis, zaxis, annotations, aspectmode: "cube", camera: camera ?? structuredClone(CAMERA) };
+    const scene = { xaxis, yaxis, zaxis, annotations, aspectmode: "cube", camera: camera ?? firstCamera(width, height) };
     return { ...common, scene, margin: { t: 0, r: 0, b: 0, l: 0 } };
   }
   const xaxis = flatAxis(panel.axes[0], width - 90, panel.framed);

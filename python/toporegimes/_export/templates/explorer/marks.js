@@ -46,7 +46,8 @@ const TRACES = {
     const z = codes.map((line) => line.map((code) => (code < 0 ? null : code)));
     const describe = (row, code) => escaped([data.stamps[row], labels[code]].filter(Boolean).join(": "));
     const text = rows?.map((line, j) => line.map((row, i) => describe(row, codes[j][i])));
-    const scale = { colorscale: stepped(colours.map(style.shade)), zmin: -0.5, zmax: colours.length - 0.5, showscale: false };
+    const shades = rows ? colours.map(style.shade) : colours; // a matrix has numbers written on its colours
+    const scale = { colorscale: stepped(shades), zmin: -0.5, zmax: colours.length - 0.5, showscale: false };
     const hover = { text, customdata: rows, hoverinfo: rows ? "text" : "skip", hoverongaps: false };
     const entries = labels.map((label, k) => ({ points: [[null], [null]], label, colour: colours[k], opacity: 1 }));
     return [{ type: "heatmap", z, dx, dy, ...scale, ...hover }, ...entries.flatMap((entry) => TRACES.Area(entry, style))];

@@ -39,7 +39,7 @@ const lifespans = data.lifespans && addFigure("evidence", "lifespans", () => wit
 const timeline = data.timeline && addFigure("history", "timeline", () => withPicked(data.timeline));
 timeline?.root.parentNode.prepend(timeline.root);
 const controls = document.getElementById("controls");
-cloud?.plot.before(controls);
+cloud?.note.before(controls);
 
 /** Draw one after another, and say on the body when all is drawn. */
 let drawing = Promise.resolve();
