@@ -12,14 +12,15 @@
 // in a plateau. In the full space it is a bar that outlives the surrogates', and has such a dip.
 //
 //   - record.go takes out rounding and wild values; blocks.go cuts time into blocks.
-//   - null.go, with spectra.go and autoregression.go, draws surrogates.
+//   - null.go, with spectra.go, autoregression.go and embedding.go, draws surrogates.
 //   - depth.go and lifespans.go are the statistics; rule.go and paper.go turn them into p-values.
 //   - survey.go measures the data's views, and plateau.go guards them.
 //   - peaks.go and holes.go make regimes of the views' dips.
-//   - fullspace.go judges the bars: section.go and hollow.go guard them, and register.go
-//     reports each once.
+//   - screen.go says if the full space can add anything. Then fullspace.go judges its bars:
+//     section.go, pass.go and hollow.go guard them, and register.go reports each once.
 //   - examination.go and verdict.go are the two halves of [Find]. They can be called apart, as
 //     [Examine] and [Examination.Judge], with the costly [Noise] between them spread elsewhere.
+//   - phase.go, winding.go and circulation.go give each loop a phase and a period.
 //
 // # Cost
 //

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"toporegimes/internal/relief"
 	"toporegimes/ph"
 )
 
@@ -38,6 +39,12 @@ func (e *Examination) screen(ctx context.Context) bool {
 	if !explained || e.NoViews {
 		return true
 	}
+	// A ring that is even in its own plane is only bunched by the scaling, as at an ellipse's ends.
+	if e.vouched = vouched; vouched != nil {
+		if peaks := allDips([]*survey{e.holes[0].survey}, relief.Peak); len(peaks) == 0 || peaks[0].score <= e.flatBar() {
+			return false
+		}
+	}
 	e.pool.For(len(open), func(worker, k int) {
 		open[k] = slices.ContainsFunc(e.Slices[k*step].Splits, func(split ph.Split) bool {
 			a, b := e.facing(split.Members, split.Partners)
@@ -46,7 +53,6 @@ func (e *Examination) screen(ctx context.Context) bool {
 				e.splitDip(worker, e.paths, a, b, nil).score > max(e.flatBar(), usualBar)
 		})
 	})
-	e.vouched = vouched
 	return slices.Contains(open, true)
 }
 

@@ -73,3 +73,10 @@ def test_a_bend_seen_from_the_side_is_a_near_miss():
     r = tr.find_regimes(8 * families.circle(rng.random(3000) / 2) + rng.normal(size=(3000, 2)), surrogates=19)
     assert not r.significant
     assert "seen from the side" in r.candidates.reason[0]
+
+
+def test_the_ends_of_a_thin_ellipse_are_no_components():
+    rng = np.random.default_rng(0)
+    series = np.sin(np.cumsum(rng.normal(0.2, 0.02, 3000))) + 0.05 * rng.normal(size=3000)
+    r = tr.find_regimes(tr.embed(series, lags=3, step=3), surrogates=19)
+    assert (len(r.components), len(r.loops), r.found.levels) == (0, 1, None)

@@ -9,6 +9,7 @@ from .._data.layout import Layout, are_dates, time_steps
 from .._engine.settings import Embedding
 from .._results.regimes import Regimes
 from .provenance import plural
+from .wording import worded
 
 _YEAR = 365.2425
 _DAYS = {
@@ -102,9 +103,10 @@ def _squashed(e: Embedding | None) -> str:
     span, step = (e.lags - 1) * abs(e.step), int(np.argmax(memory <= 0))
     if span >= step or memory[span] <= _ALIKE * memory[0]:
         return ""
+    how = worded(python=f"embed with step={step}", command=f"use --embed {e.lags} {step}")
     return (
         f"The series changes little over the {plural(span, 'time step')} that the lags span, "
-        f"so a cycle would be squashed flat. To look for one, embed with step={step}."
+        f"so a cycle would be squashed flat. To look for one, {how}."
     )
 
 

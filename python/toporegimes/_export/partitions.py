@@ -10,6 +10,7 @@ import pandas as pd
 from .._results.kmeans import KMeansPartition
 from .._results.partition import Partition
 from .provenance import plural
+from .wording import worded
 
 
 def summary(p: Partition) -> dict[str, Any]:
@@ -56,10 +57,11 @@ def describe(p: Partition) -> str:
 
 def _test(p: KMeansPartition) -> str:
     ratio = f"Variance ratio {p.variance_ratio:.3f}"
+    other = worded(python="find_regimes", command="analyse without --kmeans")
     if not len(p.noise):
-        return f"{ratio}, not tested. k-means divides any cloud; find_regimes tests for separate peaks."
+        return f"{ratio}, not tested. k-means divides any cloud; {other} tests for separate peaks."
     return (
         f"{ratio}, against {np.median(p.noise):.3f} in {plural(len(p.noise), 'surrogate')}: "
         f"p = {p.p_value:.3g}. A small p shows a departure from Gaussian noise, and not separate peaks; "
-        "find_regimes tests for those."
+        f"{other} tests for those."
     )
