@@ -42,7 +42,7 @@ type depth struct {
 }
 
 func (d depth) measure(_ context.Context, pool *work.Pool, c cloud.Cloud) scores {
-	frame := pursuit.NewFrame(c)
+	frame := pursuit.NewFrame(pool, c)
 	found := pursuit.Search(pool, frame)
 	if d.skipDips {
 		return append(scores{depthScore: math.NaN()}, shape(frame, found)...)

@@ -55,8 +55,6 @@ func Examine(ctx context.Context, data *mat.Dense, m Method, t Test, surrogates 
 			e.surveys = e.surveyFound(frame, found)
 			e.flat = e.plateaus(e.surveys, bestScore(e.surveys), surrogates)
 			e.drawNoise(ctx, account, append(scores{depthScore: bestScore(e.surveys)}, shape(frame, found)...))
-		}
-		if t.Null != Paper {
 			e.basins, e.basinViews = e.partition(e.surveys)
 		}
 		if !t.NoViews {
@@ -98,7 +96,7 @@ func (o Origin) of(pool *work.Pool, data *mat.Dense, p *Projection) Origin {
 
 // search pursues the data's views, and cuts its blocks to suit their memory.
 func (r *record) search() (pursuit.Frame, pursuit.Found) {
-	frame := pursuit.NewFrame(r.white)
+	frame := pursuit.NewFrame(r.pool, r.white)
 	found := pursuit.Search(r.pool, frame)
 	series := [][]float32{frame.Along(frame.Unit(0)), frame.Along(found.Lines[0])}
 	for _, axis := range found.Plane {

@@ -38,6 +38,9 @@ type fullSpace struct {
 
 func (e *Examination) judgeFullSpace(ctx context.Context, scale lifespanScale) *fullSpace {
 	j := &fullSpace{Examination: e, scale: scale, witnesses: e.surveys}
+	if e.Null != Paper && len(e.flat) < max(e.surrogates, leastPlateauDraws) { // it was cut short for the views
+		e.flat = e.plateaus(e.surveys, math.Inf(1), e.surrogates)
+	}
 	holes := allDips(e.surveys, relief.Hole)
 	if ringed := len(holes) > 0 && holes[0].score > e.flatBar(); e.Null != Paper && (ringed || e.hasLoop(scale)) {
 		j.witnesses, j.terrain = nil, e.newTerrain(ctx)
@@ -97,6 +100,8 @@ func (j *fullSpace) examine(ctx context.Context, i int) {
 		h := j.hollowIn(f.Parts[0], order.Gather(rows, loop.Filling[:]), loop.Bar, len(rows))
 		if f.Dip, f.Depth = h.errors, h.depth; j.sight(&f, i, loop.Bar, h.pValue, j.against(h, f.Parts[0], loop.Bar)) {
 			passed = append(passed, sightedLoop{f, loop})
+		} else if miss := &j.misses[len(j.misses)-1]; miss.Reason == FewTurns {
+			miss.Turns = j.circuits(h.eye)
 		}
 	}
 	j.loops.add(passed)

@@ -100,7 +100,7 @@ func (e *Examination) objectionInView(l viewLoop) Reason {
 			passes[d.lens]++
 		}
 	}
-	return e.objection(l.eye(), l.depth(), l.Bar, slices.Max(passes) >= 2 || e.basinsOn(l.Parts[0]) >= 3)
+	return e.objection(l.eye(), l.depth(), l.Bar, e.basins != nil && slices.Max(passes) >= 2 || e.basinsOn(l.Parts[0]) >= 3)
 }
 
 // A viewLoop is a hole in a view, with the loop that the engine finds round it.

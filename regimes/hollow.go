@@ -19,7 +19,7 @@ const (
 	// A hole's place is the rows within two of its radii. Places overlap and there are two
 	// widths, so noise has about this many chances in each.
 	placeRadii, chancesPerPlace = 2, 8
-	// The hollows get this part of alpha, and the views the rest.
+	// The hollows may spend this part of alpha. The views seldom spend all of theirs.
 	hollowShare = 0.2
 	// The rows of a cycle were chosen for being dense, which is worth about this many standard errors.
 	rimSelection = 1

@@ -86,7 +86,7 @@ func (v *Verdict) number(c cloud.Cloud) {
 		}
 		v.Components, v.Labels = order.Gather(v.Components, byShare), order.Gather(numbers, v.Labels)
 		v.Core, _ = cores(c, v.Components)
-	} else if v.Core, _ = cores(c, v.Loops); v.Loops == nil {
+	} else if v.Core, _ = cores(c, v.Loops); len(v.Loops) == 0 {
 		v.Labels = slices.Clone(v.Core)
 	}
 }

@@ -29,6 +29,19 @@ func (t Test) Longest(b *Bifiltration) Lifespans {
 	return longest
 }
 
+// longevity is the statistic of the full space: Lifespans, one threshold after another.
+type longevity struct {
+	Method
+	Test
+}
+
+func (l longevity) measure(ctx context.Context, pool *work.Pool, c cloud.Cloud) (longest scores) {
+	for _, degrees := range l.Longest(l.bifiltrate(ctx, pool, c, ph.Options{})) {
+		longest = append(longest, degrees[:]...)
+	}
+	return longest
+}
+
 // Noise runs the method on count surrogates of a bifiltration's Points, numbered
 // from first, and returns the longest lifespans of each.
 func Noise(ctx context.Context, projected *mat.Dense, m Method, t Test, first, count int) ([]Lifespans, error) {
@@ -39,8 +52,11 @@ func Noise(ctx context.Context, projected *mat.Dense, m Method, t Test, first, c
 		c, account := points(pool, projected), pool.Account()
 		defer account.Close()
 		draw, noise := t.surrogatesOfPoints(pool, account, c), make([]Lifespans, count)
+		var s statistic = longevity{m, t}
 		repeat(ctx, pool, c, count, func(ctx context.Context, i int) {
-			noise[i] = t.Longest(m.bifiltrate(ctx, pool, draw(first+i), ph.Options{}))
+			for degrees := range slices.Chunk(s.measure(ctx, pool, draw(first+i)), 2) {
+				noise[i] = append(noise[i], [2]float64(degrees))
+			}
 		})
 		return noise
 	})
@@ -62,7 +78,7 @@ func (t Test) lifespanScale(own Lifespans, noise []Lifespans) (lifespanScale, er
 	}
 	var runs []scores
 	for _, run := range noise {
-		if runs = append(runs, run.scores()); len(run) != len(own) {
+		if runs = append(runs, run.logs()); len(run) != len(own) {
 			return lifespanScale{}, cloud.Invalid("the noise was computed for other thresholds")
 		}
 	}
@@ -70,10 +86,10 @@ func (t Test) lifespanScale(own Lifespans, noise []Lifespans) (lifespanScale, er
 	if t.Null == Paper {
 		r = paperRule{}
 	}
-	return lifespanScale{r.calibrate(runs, own.scores())}, nil
+	return lifespanScale{r.calibrate(runs, own.logs())}, nil
 }
 
-func (l Lifespans) scores() (logs scores) {
+func (l Lifespans) logs() (logs scores) {
 	for _, degrees := range l {
 		logs = append(logs, math.Log(degrees[0]), math.Log(degrees[1]))
 	}

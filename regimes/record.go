@@ -31,7 +31,7 @@ type record struct {
 
 	white     cloud.Cloud    // Spread along its leading EOFs, each with unit variance
 	whitening *mat.Dense     // one row an EOF, over the points
-	columns   []pursuit.Axis // in white, each column of the points; nil where it lies outside
+	columns   []pursuit.Axis // in white, each column of the points; nil if it lies outside, or they are too many
 }
 
 // newRecord prepares points, which may have been made from the table of an origin.
@@ -43,7 +43,7 @@ func (t Test) newRecord(pool *work.Pool, account *work.Account, c cloud.Cloud, o
 	} else {
 		table := points(pool, origin.Table)
 		s := t.smooth(pool, account, table)
-		r.Spread, r.Centres = grain.Shift(c, table, s.Spread, origin.Loadings), grain.Shift(c, table, s.Centres, origin.Loadings)
+		r.Spread, r.Centres = grain.Shift(pool, c, table, s.Spread, origin.Loadings), grain.Shift(pool, c, table, s.Centres, origin.Loadings)
 		r.Notes = s.Notes
 	}
 	account.Charge(40 * len(c.Data))
@@ -71,6 +71,8 @@ func (r *record) whiten() {
 		if s <= 1e-15*math.Abs(mean[k]) {
 			spread[k] = math.Inf(1) // a constant column counts for nothing
 		}
+		// Scaled principal components all tie. This hair's breadth keeps them in their order.
+		spread[k] *= 1 + 1e-4*float64(k)/float64(len(spread))
 	}
 	z := r.Spread.Standardise(mean, spread)
 	r.whitening = leadingEOFs(r.pool, z, min(maxViewColumns, max(2, z.N/rowsPerViewColumn)))
@@ -81,7 +83,7 @@ func (r *record) whiten() {
 	r.columns = make([]pursuit.Axis, z.Dim)
 	for j := range r.columns {
 		loadings := floats.MulTo(make([]float64, kept), mat.Col(nil, j, r.whitening), deviations[:kept])
-		if length := floats.Norm(loadings, 2); length > 0.999 {
+		if length := floats.Norm(loadings, 2); length > 0.998 && z.Dim <= maxViewColumns {
 			for _, x := range loadings {
 				r.columns[j] = append(r.columns[j], float32(x/length))
 			}

@@ -171,7 +171,7 @@ func (e *Examination) decide(v *Verdict, full *fullSpace) {
 		for _, b := range basins {
 			v.Components = append(v.Components, e.component(b))
 		}
-	} else if v.Loops != nil {
+	} else if len(v.Loops) > 0 {
 		if inFull == 0 {
 			v.LabelAxes = v.Loops[0].View
 		}

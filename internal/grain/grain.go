@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
@@ -51,22 +52,23 @@ func Smooth(pool *work.Pool, c cloud.Cloud, stream func(column int) *rand.Rand) 
 		s.Notes = append(s.Notes, Note{k, Rounded, 0, c.N})
 	}
 	for _, part := range []*cloud.Cloud{&s.Spread, &s.Centres} {
-		*part = Shift(c, coordinates, *part, basis)
+		*part = Shift(pool, c, coordinates, *part, basis)
 	}
 	return s
 }
 
 // Shift moves the rows of c as the rows of before moved to become after, where a step
 // along column k of those is a step of column k of loadings in c.
-func Shift(c, before, after cloud.Cloud, loadings *mat.Dense) cloud.Cloud {
+func Shift(pool *work.Pool, c, before, after cloud.Cloud, loadings *mat.Dense) cloud.Cloud {
 	out := cloud.Cloud{Data: slices.Clone(c.Data), N: c.N, Dim: c.Dim}
-	for i := range c.N {
-		for k, x := range after.Row(i) {
-			for j, step := 0, x-before.Row(i)[k]; step != 0 && j < c.Dim; j++ {
-				out.Row(i)[j] += float64(step * loadings.At(j, k))
+	steps := mat.DenseCopyOf(loadings.T())
+	pool.Chunks(c.N, 4096, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			for k, x := range after.Row(i) {
+				floats.AddScaled(out.Row(i), x-before.Row(i)[k], steps.RawRowView(k))
 			}
 		}
-	}
+	})
 	return out
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"toporegimes/internal/cloud"
 	"toporegimes/internal/vec"
+	"toporegimes/internal/work"
 )
 
 // An Axis is a direction: one weight for each column of a frame.
@@ -28,20 +29,21 @@ func blank(n, dim int) Frame {
 
 // NewFrame takes rows that are white already, or nearly so, and makes that exact
 // by Gram and Schmidt's process.
-func NewFrame(c cloud.Cloud) Frame {
+func NewFrame(pool *work.Pool, c cloud.Cloud) Frame {
 	f := blank(c.N, c.Dim)
 	for i := range c.N {
 		for k, x := range c.Row(i) {
 			f.data[k*f.stride+i] = float32(x)
 		}
 	}
-	f.whiten()
+	f.whiten(pool)
 	return f
 }
 
-func (f Frame) whiten() {
+func (f Frame) whiten(pool *work.Pool) {
 	weights, rest := make([]float32, f.Dim+1), f.series()
 	for k := range f.Dim {
+		pool.Check()
 		column := f.column(k)
 		clear(weights)
 		for j := range k {

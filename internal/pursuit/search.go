@@ -49,7 +49,7 @@ func Search(pool *work.Pool, f Frame) (found Found) {
 		return a
 	}
 	scouts, climbers := f.thinned(scoutRows), f.thinned(climbRows)
-	slow, skewed := f.slowest(), scouts.mostSkewed()
+	slow, skewed := f.slowest(pool), scouts.mostSkewed()
 
 	var trails []trail
 	starts := slices.Concat(slow, skewed)
@@ -159,9 +159,10 @@ func orthonormalise(view, avoid []Axis) bool {
 
 // slowest returns the directions that change least from one row to the next. Regimes
 // persist, so they often lie along them.
-func (f Frame) slowest() []Axis {
+func (f Frame) slowest(pool *work.Pool) []Axis {
 	lagged, later := mat.NewSymDense(f.Dim, nil), f.series()
 	for j := range f.Dim {
+		pool.Check()
 		copy(later, f.column(j)[1:])
 		for k := range f.Dim {
 			lagged.SetSym(j, k, lagged.At(j, k)+float64(f.mean(later, f.column(k))))

@@ -22,7 +22,8 @@ func polygon(corners, columns int) Frame {
 		c.Row(i)[columns-1] += radius * cos
 		c.Row(i)[columns-2] += radius * sin
 	}
-	return NewFrame(c)
+	_, pool := work.With(context.Background(), 1, 0)
+	return NewFrame(pool, c)
 }
 
 func TestAFrameIsWhite(t *testing.T) {

@@ -82,3 +82,19 @@ def test_the_qbo_is_one_loop(shared):
     )
     r = tr.find_regimes(winds)
     assert (len(r.components), len(r.loops)) == (0, 1)
+
+
+def test_the_leading_component_is_a_view_among_many():
+    rng = np.random.default_rng(0)
+    planted = families.peaks(rng, 150, 40, count=2, apart=8)
+    assert is_right(tr.find_regimes(planted.x, eofs=30, density=tr.DTM(20), surrogates=19), planted, 0.98)
+
+
+@pytest.mark.parametrize("lumps", [0.3, 0.5, 0.7])
+def test_a_lumpy_ring_is_never_lost(lumps):
+    rng = np.random.default_rng(0)
+    turns = rng.random(1200)
+    x = 4 * families.circle(turns + lumps * np.sin(6 * np.pi * turns) / (6 * np.pi)) + rng.normal(
+        size=(1200, 2)
+    )
+    assert tr.find_regimes(x, alpha=0.01).significant

@@ -71,6 +71,12 @@ def test_a_cycle_needs_ten_turns(period, turns):
     assert turns is None or f"goes round it only {turns} times" in said(r)
 
 
+def test_the_full_space_counts_the_turns_too():
+    x = families.ring(np.random.default_rng(0), 1000, 2, radius=10, period=1000 / 6).x
+    r = tr.find_regimes(x, views=False, null="gaussian", surrogates=19)
+    assert "goes round it only 6.0 times" in said(r)
+
+
 def test_a_longer_or_whiter_record_is_more_sensitive():
     rng = np.random.default_rng(0)
     long, short, red = (
