@@ -14,7 +14,7 @@ CROSS := $(CURDIR)/out/cross
 COASTS := $(TOOLS)/cartopy
 OLDEST := $(CURDIR)/out/oldest
 
-.PHONY: demo test lint test-go test-python figures paper bench bench-workflow bench-go bench-guard calibrate fuzz wheel
+.PHONY: demo test lint test-go test-python figures paper bench bench-workflow bench-shapes bench-go bench-guard calibrate fuzz wheel
 .PHONY: portability portability-go portability-macos portability-windows portability-oldest
 
 demo: $(LIBRARY)
@@ -43,20 +43,23 @@ test-python: $(LIBRARY) $(VENV)/test $(COASTS)
 
 figures: $(LIBRARY) $(VENV)/all $(COASTS)
 	$(BIN)/python bench/figures.py $(DATA) docs/figures
+	$(BIN)/python bench/pictures.py $(DATA)
 
 paper: $(LIBRARY) $(VENV)/all
 	$(BIN)/python bench/paper.py $(DATA)/jetlat out/paper
 
-calibrate: $(LIBRARY)
+calibrate: $(LIBRARY) $(VENV)/peers
 	$(BIN)/python bench/calibration.py
 
 bench: $(LIBRARY) $(VENV)/peers
 	$(BIN)/python bench/speed.py --shared $(DATA)/.. "$(CASES)"
 
-bench-workflow: $(LIBRARY) $(VENV)/all
-	$(BIN)/python bench/workflow.py
-	$(BIN)/python bench/workflow.py --large
-	$(BIN)/python bench/interrupt.py
+bench-workflow: $(LIBRARY) $(VENV)/peers
+	@status=0; for name in workflow fields phases commands interrupt; do $(BIN)/python bench/$$name.py || status=1; done; \
+		$(BIN)/python bench/partitions.py && exit $$status
+
+bench-shapes: $(LIBRARY)
+	$(BIN)/python bench/shapes.py --base c9b38ae "$(CASES)"
 
 bench-go:
 	go test -run '^$$' -bench . ./ph ./density
@@ -133,3 +136,5 @@ $(COASTS):
 
 $(TOOLS)/benchstat:
 	GOBIN=$(TOOLS) go install golang.org/x/perf/cmd/benchstat@v0.0.0-20260908200009-22c9c6c9d4da
+
+include docs/docs.mk

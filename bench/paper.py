@@ -91,10 +91,6 @@ def main(folder, out):
         print(name, r, sep="\n", flush=True)
         save(r.plot(), f"figure{figure:02}_{name}")
         save(r.plot_slices(thresholds)[0], f"figure{figure + 1}_{name}_slices")
-    left, right = plt.figure(figsize=(12, 4.8), layout="constrained").subfigures(1, 2)
-    results["lorenz63"].plot_regimes(left.add_subplot())
-    results["lorenz63"].plot(right.add_subplot())
-    left.figure.savefig(out / "lorenz63.png", dpi=90)  # the README's
     save(lorenz96_regimes(results["lorenz96"].bifiltration), "figure15_lorenz96_regimes")
     save(jet_composites(results["jetlat"], jetlat, folder), "figure20_jetlat_composites")
     save(jet_density(results["jetlat"], jetlat), "figure21_jetlat_density")

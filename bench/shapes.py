@@ -19,6 +19,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import release
 from scipy.ndimage import gaussian_filter1d
 
 import toporegimes as tr
@@ -94,15 +95,6 @@ def race(folder, rounds, *sides):
     return zip(runs[..., 0].min(axis=0), runs[..., 1].max(axis=0), strict=True)
 
 
-def build(commit, folder):
-    """The environment in which toporegimes is that of a commit."""
-    archive = subprocess.check_output(["git", "archive", commit], cwd=Path(__file__).parents[1])
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-    library = "python/toporegimes/libtoporegimes.so"
-    subprocess.run(["go", "build", "-buildmode=c-shared", "-o", library, "./capi"], cwd=folder, check=True)
-    return {"PYTHONPATH": str(folder / "python")}
-
-
 def report(title, ours, other, ratio, met):
     """Print a row, and return whether it met its target."""
     cells = [
@@ -137,7 +129,7 @@ def main():
                 met.append(
                     report(f"{title}, {rows:,} rows", ours, gaussian, f"{times:.1f}x a Gaussian", good)
                 )
-        base = args.base and build(args.base, folder)
+        base = args.base and release.build(args.base, folder)
         for shape, target in WIDTHS.items():
             if base and re.search(args.pattern, title := f"width: {shape[0]:,} x {shape[1]}"):
                 x = normal(shape)

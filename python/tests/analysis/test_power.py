@@ -33,6 +33,11 @@ def test_other_signals_are_found(name):
     assert sum(is_right(tr.find_regimes(p.x, surrogates=19), p, 0.95) for p in drawn) >= 3
 
 
+def test_the_headline_names_no_one_view_where_several_were_needed():
+    r = tr.find_regimes(families.corners(np.random.default_rng(0), 1000, 3, apart=8).x, surrogates=19)
+    assert str(r).startswith("Regimes found: 8 separate components, in several views.")
+
+
 def test_new_rows_are_labelled_in_the_view():
     rng = np.random.default_rng(0)
     planted = families.mixed(rng, families.peaks(rng, 3000, 20, count=2, apart=6), hidden=True)

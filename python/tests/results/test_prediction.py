@@ -36,8 +36,15 @@ def test_anomalies_in_hectopascals_and_pascals():
     anomalies = tr.climate.anomalies(Z)
     r = fit((100 * anomalies).assign_attrs(units="Pa"), eofs=2)
     assert r.predict(anomalies.assign_attrs(units="hPa")).equals(r.labels)
-    with pytest.raises(ValueError, match="does not name its units"):
+    with pytest.raises(ValueError, match="do not both name their units"):
         r.predict(anomalies.drop_attrs())
+
+
+def test_plain_numbers_of_a_tenth_the_size_are_refused():
+    x = np.random.default_rng(0).normal(size=(300, 3))
+    p = tr.kmeans(x, 2, surrogates=0)
+    with pytest.raises(ValueError, match="varies far less"):
+        p.predict(x / 10)
 
 
 @pytest.mark.parametrize(

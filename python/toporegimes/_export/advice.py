@@ -73,7 +73,7 @@ def _sensitivity(r: Regimes) -> str:
         return ""
     if r.sensitivity >= 1:
         return "For its memory in time, this record is too short to be sure of showing even a clean gap."
-    return f"This record could show a dip of about {r.sensitivity:.0%} of the peak density, or deeper."
+    return f"This record would show a dip of about {r.sensitivity:.0%} of the peak density half the time, and deeper ones more often."
 
 
 def _grain(notes: list[Note]) -> str:

@@ -21,7 +21,9 @@ def describe_data(b: RankedCloud) -> str:
         parts.append(" to ".join(span))
     if (runs := int(b.layout.members().max()) + 1) > 1:
         parts.append(f"pooling {plural(runs, 'forecast' if b.layout.forecast else 'member')}")
-    parts.append(f"ranked by {rankings.describe(b.method.density)}" + ", approximately" * b.density_approximate)
+    parts.append(
+        f"ranked by {rankings.describe(b.method.density)}" + ", approximately" * b.density_approximate
+    )
     text = ", ".join(parts) + ", least dense first" * b.method.reverse
     return f"{text}. Left out: {'; '.join(clauses)}" if (clauses := left_out(b)) else text
 

@@ -33,8 +33,10 @@ def headline(r: Regimes) -> str:
         found = [f"{len(r.components)} separate components"] * bool(r.components)
         text = f"Regimes found: {' and '.join(found + [plural(len(r.loops), 'loop')] * bool(r.loops))}"
         views = {name_view(f.view, r.bifiltration.projection.axes()) for f in r.found.features}
-        if len(views) > 1:
-            return f"{text}, in {len(views)} views."
+        # A regime names only the last view that parted it from another.
+        first, axes = r.found.features[0].view, r.label_axes
+        if len(views) > 1 or (first is not None and axes is not None and len(axes) > len(first)):
+            return f"{text}, in several views."
         return f"{text}." if r.found.features[0].view is None else f"{text}, {views.pop()}."
     if np.isnan(r.gaussian_p):
         return "No regimes: no component or loop stands out from noise."

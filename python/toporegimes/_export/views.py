@@ -31,8 +31,10 @@ def _chief_columns(view: Floats) -> tuple[list[int], bool]:
 def mixture(axis: Floats, names: tuple[str, ...]) -> str:
     """Such as "0.80 pc1 - 0.60 pc2"."""
     chief, more = _chief_columns(axis[None])
+    if len(chief) == 1:
+        return f"nearly {'minus ' * bool(axis[chief[0]] < 0)}{names[chief[0]]}"
     terms = " ".join(f"{'-' if axis[j] < 0 else '+'} {abs(axis[j]):.2f} {names[j]}" for j in chief)
-    return terms.removeprefix("+ ") + " + others" * (more or len(chief) == 1)
+    return terms.removeprefix("+ ") + " + others" * more
 
 
 def name_view(view: Floats | None, names: tuple[str, ...]) -> str:

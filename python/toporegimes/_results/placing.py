@@ -23,7 +23,7 @@ def place(
     known = _complete(fitted)
     points = _in_fitted_units(projection, given, known)
     unlabelled = not any("units" in part.attrs for part in given.columns.parts.values() or [given.columns])
-    _check_alike(_complete(points), known, "units" in columns.attrs and unlabelled)
+    _check_alike(_complete(points), known, unlabelled or not (columns.parts or "units" in columns.attrs))
     return given.rows, points
 
 
@@ -70,6 +70,6 @@ def _check_alike(points: Floats, known: Floats, unlabelled: bool) -> None:
         )
     if unlabelled and _spread(points, known) < 1 / 6:
         raise ValueError(
-            "the new data varies far less than the fitted data, and does not name its units; "
-            "give it as a DataArray with a units attribute"
+            "the new data varies far less than the fitted data, and they do not both name their units; "
+            "rescale it, or give both as DataArrays with a units attribute"
         )

@@ -5,6 +5,7 @@ import gc
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import cache
 
 from .arguments import build_parser
 
@@ -21,7 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from .analysing import run  # only now, so that --help is quick
 
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+            say_once = cache(_say)  # drawing resets Python's own memory of what it has shown
+            warnings.showwarning = lambda message, *_, **__: say_once(f"warning: {message}")
             run(args)
     except (ValueError, OSError, MemoryError, ImportError) as error:
         message = str(error)
