@@ -108,7 +108,7 @@ def test_too_little_memory_is_an_error_with_an_estimate():
         tr.bifiltration(np.random.default_rng(0).normal(size=(100_000, 3)), max_memory="10MB")
 
 
-@pytest.mark.parametrize("room", [500, 1750, 2200])
+@pytest.mark.parametrize("room", [500, 1750, 1950, 2200])
 def test_the_process_survives_ulimit_v(room):
     assert "ulimit -v" in run(f"""
         import resource

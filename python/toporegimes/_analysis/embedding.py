@@ -131,7 +131,8 @@ def _step_between(now: Floats, then: Floats, times: Integers) -> int:
         return known.sum() >= len(rows) / 10 + 5 and np.array_equal(then[rows[known]], now[earlier[known]])
 
     for part in np.array_split(np.arange(len(now)), min(len(now), 4)):
-        probe = part[np.argmax(np.abs(then[part, 0] - then[part, 0].mean()))]
+        with np.errstate(invalid="ignore", over="ignore"):  # Go names any infinity
+            probe = part[np.argmax(np.abs(then[part, 0] - then[part, 0].mean()))]
         same = np.flatnonzero(now[:, 0] == then[probe, 0])
         steps = times[probe] - times[same[(now[same] == then[probe]).all(axis=1)]]
         for step in sorted(steps[steps != 0].tolist(), key=abs)[:_TRIED]:

@@ -10,7 +10,7 @@ import psutil
 
 from .._types import whole
 
-_RUNTIME = 1_700_000_000  # the address space that Go reserves as it starts
+_RUNTIME = 1_900_000_000  # Go reserves 1.7 to 1.8 GB of address space as it starts, by where its heap falls
 _SLACK = 0.6  # the share of what is free that jobs count on; the rest is garbage and Python's copy
 _UNITS = {"": 1, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "KI": 2**10, "MI": 2**20, "GI": 2**30, "TI": 2**40}
 
