@@ -110,7 +110,7 @@ def report(title, case, ours, rivals):
     if case.ratio >= 1:
         digits = 2 - (ratio > 10) - (ratio > 100)
         got, target = (
-            f"{'over ' * (case.cap == min(times, default=0))}{ratio:,.{digits}f}x faster",
+            f"{'over ' * bool(case.cap == min(times, default=0))}{ratio:,.{digits}f}x faster",
             f"{case.ratio:g}x",
         )
     else:

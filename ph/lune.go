@@ -240,9 +240,9 @@ func (s *scout) scanList(e *span, from, to int32) bool {
 		if c.Point == to {
 			return true
 		}
-		if row := s.Rows[c.Point]; row < e.rows {
+		if e.rows == always || s.Rows[c.Point] < e.rows { // most lunes stay empty, and need no row
 			if d := s.Distance(to, c.Point); d <= e.value && newEdge(d, to, c.Point).before(e.edge) {
-				if e.rows = row; row < s.rows {
+				if e.rows = s.Rows[c.Point]; e.rows < s.rows {
 					return true
 				}
 			}

@@ -114,6 +114,12 @@ func (s *stage) findBirths() []edge {
 	rows := int32(len(s.PointOf))
 	critical := make([]edge, 0, len(s.whole.spans)*s.N/s.whole.N)
 	for _, e := range s.whole.spans {
+		if s == s.whole { // its points need no renumbering
+			if e.rows == always {
+				critical = append(critical, e.edge)
+			}
+			continue
+		}
 		a, b := e.points()
 		if a, b = s.whole.Rows[a], s.whole.Rows[b]; max(a, b) < rows && rows <= e.rows {
 			critical = append(critical, e.between(s.PointOf[a], s.PointOf[b]))
