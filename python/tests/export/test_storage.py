@@ -70,6 +70,16 @@ def test_format_1_still_opens():
     assert tr.open(now).to_dataset().identical(now)
 
 
+def test_format_2_still_opens():
+    r = tr.open(FIXTURE.with_name("format2.nc"))
+    assert ([c.size for c in r.components], len(r.candidates), r.missing) == ([235, 164], 6, 1)
+    assert [f.view.shape for f in (*r.components, *r.loops)] == [(1, 5), (1, 5), (2, 5)]
+    assert r.loops[0].period == pytest.approx(19.2598443)
+    assert r.phase().notna().sum() == 399
+    assert r.predict([[0, 0, 0, 0, 0], [0, 0, 8, 0, 0]]).tolist() == [0, 1]
+    assert "the rounding of state" in str(r)
+
+
 def test_other_files_are_refused():
     saved = xr.load_dataset(FIXTURE)
     for changed, cause in [
