@@ -65,7 +65,7 @@ def test_a_table_is_read_back_or_refused(values, marks, lead, ending):
     Path("table.csv").write_bytes((lead + text).encode())
     got = tr.read("table.csv")
     assert np.array_equal(got, values)
-    assert got.indexes["time"].equals(frame.index)
+    assert list(got.indexes["time"]) == list(frame.index)
 
 
 @given(

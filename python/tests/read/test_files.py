@@ -57,7 +57,7 @@ def read(text, **options):
 def test_text_as_people_save_it(text):
     got = read(text)
     assert np.array_equal(got, VALUES)
-    assert got.indexes["time"].equals(DAYS)
+    assert list(got.indexes["time"]) == list(DAYS)
     assert got["variable"].values.tolist() == ["a", "b"]
 
 
@@ -180,8 +180,5 @@ def test_files_that_do_not_fit_together_are_refused():
 
 
 def test_daily_text_keeps_its_days_whatever_its_zone():
-    assert (
-        read(pd.DataFrame(VALUES, DAYS.tz_localize("Europe/Berlin"), ["a", "b"]).to_csv())
-        .indexes["time"]
-        .equals(DAYS)
-    )
+    got = read(pd.DataFrame(VALUES, DAYS.tz_localize("Europe/Berlin"), ["a", "b"]).to_csv())
+    assert list(got.indexes["time"]) == list(DAYS)
